@@ -4,8 +4,8 @@
 
 #include "device/cpu/path_batch.h"
 #include "geometry/shapes.h"
-#include "render/framing.h"
-#include "render/load.h"
+#include "staging/framing.h"
+#include "staging/load.h"
 
 namespace glint::bench {
 namespace {

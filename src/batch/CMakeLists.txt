@@ -1,6 +1,6 @@
 glint_library(batch
     SOURCES batch.cpp cluster.cpp cluster_render.cpp job.cpp journal.cpp runner.cpp socket.cpp worker.cpp
-    LINKS glint_render)
+    LINKS glint_task)
 
 option(GLINT_MPI "Build the module for --mpi if MPI is found" ON)
 if(GLINT_MPI)

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "base/error.h"
-#include "render/shared_library.h"
-#include "render/stopwatch.h"
+#include "base/shared_library.h"
+#include "base/stopwatch.h"
 
 namespace glint {
 namespace {

@@ -5,7 +5,7 @@
 #include "batch/packet.h"
 #include "render/device_team.h"
 #include "render/devices.h"
-#include "render/identity.h"
+#include "resume/identity.h"
 
 namespace glint {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "batch/cluster.h"
-#include "render/sequence.h"
+#include "task/sequence.h"
 
 namespace glint {
 

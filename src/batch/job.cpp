@@ -8,8 +8,8 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "render/identity.h"
-#include "render/option_values.h"
+#include "resume/identity.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

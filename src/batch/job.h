@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/sequence.h"
+#include "task/sequence.h"
 
 namespace glint {
 

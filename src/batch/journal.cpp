@@ -9,8 +9,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "render/json_text.h"
-#include "render/option_values.h"
+#include "base/json_text.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <deque>
 
+#include "base/stopwatch.h"
 #include "batch/job.h"
 #include "batch/socket.h"
-#include "render/stopwatch.h"
 
 namespace glint {
 

@@ -8,11 +8,11 @@
 #include <fstream>
 #include <future>
 
+#include "base/stopwatch.h"
 #include "batch/job.h"
 #include "batch/packet.h"
 #include "batch/socket.h"
 #include "render/devices.h"
-#include "render/stopwatch.h"
 
 namespace glint {
 namespace {

@@ -23,7 +23,7 @@ glint_library(cli
         CLI11::CLI11
         glint_batch
         glint_regression
-        glint_render
+        glint_task
         glint_viewer)
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -11,7 +11,7 @@
 #include "cli/console.h"
 #include "cli/signals.h"
 #include "render/devices.h"
-#include "render/option_values.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "render/option_values.h"
-#include "render/options.h"
+#include "settings/option_values.h"
+#include "settings/options.h"
 
 namespace glint {
 

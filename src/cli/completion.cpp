@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "render/option_values.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

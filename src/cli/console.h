@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/diagnostics.h"
-#include "render/stopwatch.h"
+#include "base/stopwatch.h"
 
 namespace glint {
 

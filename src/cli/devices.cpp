@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "device/cpu/cpu_device.h"
 #include "device/cuda/cuda_backend.h"
-#include "render/denoiser.h"
+#include "layers/denoiser.h"
 
 namespace glint {
 namespace {

@@ -7,7 +7,7 @@
 #include "regression/describe.h"
 #include "regression/heat_map.h"
 #include "regression/reports.h"
-#include "render/option_values.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

@@ -9,7 +9,7 @@
 #include "cli/console.h"
 #include "compile/compiled_scene.h"
 #include "import/scene_file/field_tables.h"
-#include "render/load.h"
+#include "staging/load.h"
 
 namespace glint {
 namespace {

@@ -1,4 +1,4 @@
-#include "render/merge.h"
+#include "resume/merge.h"
 
 #include <fmt/core.h>
 

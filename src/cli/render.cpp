@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/signals.h"
 #include "render/devices.h"
-#include "render/sequence.h"
+#include "task/sequence.h"
 
 namespace glint {
 namespace {

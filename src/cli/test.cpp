@@ -8,8 +8,8 @@
 #include "regression/describe.h"
 #include "regression/reports.h"
 #include "render/devices.h"
-#include "render/load.h"
 #include "render/renderer.h"
+#include "staging/load.h"
 
 namespace glint {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "render/option_values.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

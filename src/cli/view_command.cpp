@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "render/option_codecs.h"
-#include "render/option_values.h"
+#include "settings/option_codecs.h"
+#include "settings/option_values.h"
 #include "viewer/viewer.h"
 
 namespace glint {

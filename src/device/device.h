@@ -8,14 +8,9 @@
 #include <vector>
 
 #include "compile/compiled_scene.h"
+#include "settings/value_types.h"
 
 namespace glint {
-
-struct SampleRange {
-    uint32_t first = 0, count = 0;
-
-    uint32_t end() const { return first + count; }
-};
 
 struct RenderPass {
     SampleRange samples;

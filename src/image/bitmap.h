@@ -23,6 +23,7 @@ struct Bitmap {
     uint32_t width = 0, height = 0, channels = 0;
     SampleType type = SampleType::U8;
     std::vector<uint8_t> bytes;
+    bool mended = false;  ///< Release 0.1.0 decoded the file otherwise, or not at all.
 
     size_t sample_bytes() const { return size_t{1} << uint32_t(type); }
     bool has_alpha() const { return channels == 2 || channels == 4; }

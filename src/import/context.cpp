@@ -27,7 +27,15 @@ std::vector<DecodedBitmap> ImportContext::load_bitmaps(std::span<const BitmapSou
     for (const BitmapSource& source : sources) {
         if (!source.file.empty()) record(source.file);
     }
-    return bitmaps_.load(sources);
+    if (options.skip_images) {
+        const auto white = std::make_shared<const Bitmap>(Bitmap{1, 1, 1, SampleType::U8, {255}});
+        return std::vector<DecodedBitmap>(sources.size(), {white, ""});
+    }
+    std::vector<DecodedBitmap> decoded = bitmaps_.load(sources);
+    for (const DecodedBitmap& image : decoded) {
+        if (image.bitmap && image.bitmap->mended) mends.insert("image-files");
+    }
+    return decoded;
 }
 
 DecodedBitmap ImportContext::load_bitmap(const fs::path& file) {

@@ -51,6 +51,10 @@ public:
     std::vector<DecodedBitmap> load_bitmaps(std::span<const BitmapSource> sources);
     DecodedBitmap load_bitmap(const std::filesystem::path& file);
 
+    /// Become `Scene::lost_files` and `Scene::mends`.
+    std::vector<LostFile> lost_files;
+    std::set<std::string> mends;
+
     /// Adds to what becomes `Scene::files`.
     void record(const std::filesystem::path& path);
     const std::vector<std::filesystem::path>& files() const { return files_; }

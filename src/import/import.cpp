@@ -45,6 +45,8 @@ Scene import_scene(const std::filesystem::path& path, const ImportOptions& optio
     context.progress("Reading " + path.filename().string(), 0);
     Scene scene = read_any_format(path, context);
     scene.files = context.files();
+    scene.lost_files = context.lost_files;
+    scene.mends = context.mends;
     set_origin(scene, path, options);
     return scene;
 }

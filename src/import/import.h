@@ -14,10 +14,13 @@
 namespace glint {
 
 struct ImportOptions {
-    std::optional<float> time;                   ///< Seconds into a glTF animation; without it, the rest pose.
-    std::string animation;                       ///< glTF: a name or index; empty for the first.
-    std::string variant;                         ///< KHR_materials_variants: a name or index.
-    std::map<std::string, std::string> defines;  ///< Values for a Mitsuba scene's `$name`.
+    std::optional<float> time;                           ///< Seconds into a glTF animation; without it, the rest pose.
+    std::string animation;                               ///< glTF: a name or index; empty for all that play together.
+    std::string variant;                                 ///< KHR_materials_variants: a name or index.
+    std::map<std::string, std::string> defines;          ///< Values for a Mitsuba scene's `$name`.
+    std::vector<std::filesystem::path> allowed_folders;  ///< Models may read files here, as in their own folders.
+    /// For learning `Scene::files` quickly. Images are found but not decoded, so the scene is not fit to render.
+    bool skip_images = false;
     /// Told what is being read and roughly how far along. It may throw to abandon the import.
     std::function<void(std::string_view step, float fraction)> progress;
 };

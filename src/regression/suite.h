@@ -2,7 +2,7 @@
 #pragma once
 
 #include "regression/comparison.h"
-#include "render/options.h"
+#include "settings/options.h"
 
 namespace glint {
 

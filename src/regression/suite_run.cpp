@@ -4,11 +4,11 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/stopwatch.h"
 #include "regression/describe.h"
 #include "regression/heat_map.h"
 #include "regression/reports.h"
-#include "render/option_values.h"
-#include "render/stopwatch.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {

@@ -2,7 +2,7 @@
 // not depend on timing, on `--spp` or on where a render was interrupted.
 #pragma once
 
-#include "render/film.h"
+#include "layers/film.h"
 
 namespace glint {
 

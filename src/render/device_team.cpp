@@ -4,7 +4,7 @@
 #include <future>
 #include <numeric>
 
-#include "render/stopwatch.h"
+#include "base/stopwatch.h"
 
 namespace glint {
 namespace {

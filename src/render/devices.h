@@ -1,7 +1,8 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "render/options.h"
+#include "device/cpu/cpu_device.h"
+#include "settings/options.h"
 
 namespace glint {
 

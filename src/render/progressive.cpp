@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "render/checkpoint.h"
-#include "render/identity.h"
+#include "resume/checkpoint.h"
+#include "resume/identity.h"
 
 namespace glint {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/stopwatch.h"
 #include "render/adaptive.h"
-#include "render/mends.h"
 #include "render/renderer.h"
-#include "render/stopwatch.h"
+#include "resume/mends.h"
 
 namespace glint {
 

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "base/error.h"
-#include "render/layers.h"
-#include "render/merge.h"
-#include "render/option_codecs.h"
+#include "layers/layers.h"
 #include "render/progressive.h"
+#include "resume/merge.h"
+#include "settings/option_codecs.h"
 
 namespace glint {
 
@@ -70,11 +70,6 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
         if (options.denoise) stats.seconds.denoise = watch.seconds();
     }
     return result;
-}
-
-std::unique_ptr<Denoiser> make_denoiser(const RenderOptions& options) {
-    const bool cpu_only = options.device && options.device->kind == DeviceChoice::Kind::Cpu;
-    return std::make_unique<Denoiser>(DenoiserOptions{.cpu_only = cpu_only, .threads = options.threads.value_or(0)});
 }
 
 ImageEncoding image_encoding(const Scene& scene, const RenderOptions& options) {

@@ -1,9 +1,10 @@
 // From a loaded scene to a finished image.
 #pragma once
 
+#include "device/device.h"
 #include "image/image.h"
-#include "render/denoiser.h"
-#include "render/options.h"
+#include "layers/denoiser.h"
+#include "settings/options.h"
 
 namespace glint {
 
@@ -65,8 +66,6 @@ private:
 
 /// The frame that `Renderer::render` begins. Throws an InputError if the crop does not lie in the image.
 FrameParams frame_for(const Scene& scene, const RenderOptions& options);
-
-std::unique_ptr<Denoiser> make_denoiser(const RenderOptions& options);
 
 /// How the options and the scene's settings want an image stored.
 ImageEncoding image_encoding(const Scene& scene, const RenderOptions& options);

@@ -1,7 +1,7 @@
 #include <sys/resource.h>
 
 #include "base/files.h"
-#include "render/json_text.h"
+#include "base/json_text.h"
 #include "render/renderer.h"
 
 namespace glint {

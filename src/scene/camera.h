@@ -18,6 +18,7 @@ struct Camera {
     float orthographic_size = 2;  ///< From edge to edge, in scene units.
     float aperture_radius = 0;    ///< 0 is a pinhole.
     float focus_distance = 1;
+    Vec2 shift{0, 0};  ///< Of the view, to the right and up, in image widths and heights.
     float near_clip = 0, far_clip = kInfinity;
 
     bool operator==(const Camera&) const = default;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,8 +38,17 @@ struct RenderSettings {
     float clamp = 0, regularization = 0;  ///< See FrameParams.
     bool transparent_background = false;
     Display display;
+    bool auto_exposure = false;  ///< Staging meters the picture and sets `display.exposure`.
 
     bool operator==(const RenderSettings&) const = default;
+};
+
+/// A file that a scene names and that was left out.
+struct LostFile {
+    std::string reference;          ///< As it was written.
+    std::filesystem::path refused;  ///< Where it lies, if it exists but the model may not read it.
+
+    bool operator==(const LostFile&) const = default;
 };
 
 struct Scene;
@@ -66,7 +76,9 @@ struct Scene {
     RenderSettings settings;
     std::shared_ptr<const Animation> animation;  ///< Null if nothing moves.
     std::vector<std::filesystem::path> files;    ///< Every file that was read, the scene's own first.
-    std::shared_ptr<const SceneOrigin> origin;   ///< Lets a saved scene refer to its model files. May be null.
+    std::vector<LostFile> lost_files;
+    std::set<std::string> mends;  ///< Those of resume/mends.cpp under which its files were read otherwise than before.
+    std::shared_ptr<const SceneOrigin> origin;  ///< Lets a saved scene refer to its model files. May be null.
     Vec3d anchor;  ///< The user's coordinates are this plus those of the objects, lights and cameras.
 };
 

@@ -1,5 +1,5 @@
 if(NOT GLINT_VIEWER)
-    glint_library(viewer SOURCES no_viewer.cpp LINKS glint_render)
+    glint_library(viewer SOURCES no_viewer.cpp LINKS glint_task)
     return()
 endif()
 
@@ -38,7 +38,7 @@ glint_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp embedded.cpp.in ${shaders}
 file(GLOB sources CONFIGURE_DEPENDS actions/*.cpp gl/*.cpp model/*.cpp panels/*.cpp preview/*.cpp window/*.cpp)
 glint_library(viewer
     SOURCES app.cpp background.cpp session.cpp ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
-    LINKS glint_glad glint_render PkgConfig::imgui ${CMAKE_DL_LIBS})
+    LINKS glint_glad glint_task PkgConfig::imgui ${CMAKE_DL_LIBS})
 target_include_directories(glint_viewer SYSTEM PUBLIC ${GLFW_INCLUDE_DIR})
 # Since Dear ImGui 1.89.4 this must come before the first inclusion of imgui.h.
 target_compile_definitions(glint_viewer PUBLIC IMGUI_DEFINE_MATH_OPERATORS)

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "render/denoiser.h"
+#include "layers/denoiser.h"
 #include "render/devices.h"
 #include "viewer/actions/commands.h"
 #include "viewer/actions/files.h"

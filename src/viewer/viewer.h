@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "render/options.h"
+#include "settings/options.h"
 
 namespace glint::viewer {
 

@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "batch/journal.h"
 #include "program.h"
-#include "render/option_values.h"
+#include "settings/option_values.h"
 
 namespace glint::test {
 namespace {

@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "base/files.h"
-#include "render/option_values.h"
-#include "render/stopwatch.h"
+#include "base/stopwatch.h"
+#include "settings/option_values.h"
 
 namespace glint::test {
 namespace {

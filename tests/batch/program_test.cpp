@@ -9,7 +9,7 @@
 
 #include "base/json.h"
 #include "image/image.h"
-#include "render/checkpoint.h"
+#include "resume/checkpoint.h"
 
 namespace glint::test {
 namespace {

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "batch/job.h"
 #include "regression/suite.h"
-#include "render/identity.h"
-#include "render/load.h"
 #include "render/renderer.h"
+#include "resume/identity.h"
+#include "staging/load.h"
 #include "support/files.h"
 
 namespace glint::test {

@@ -1,7 +1,7 @@
 // Nodes, cameras, lights, animation and materials.
 #include "gltf/gltf_file.h"
-#include "render/load.h"
 #include "render/renderer.h"
+#include "staging/load.h"
 
 namespace glint::test {
 namespace {

@@ -1,6 +1,7 @@
 #include "kernels/lights/lights.h"
 
-#include "compile/lights/built_in_skies.h"
+#include "compile/lights/daylight.h"
+#include "compile/lights/studio.h"
 #include "geometry/shapes.h"
 #include "kernels/chi_square.h"
 #include "kernels/sampling/sobol.h"

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "regression/describe.h"
-#include "render/load.h"
 #include "render/renderer.h"
+#include "staging/load.h"
 #include "support/files.h"
 
 namespace glint::test {

@@ -6,8 +6,8 @@
 #include "base/files.h"
 #include "gltf/gltf_file.h"
 #include "import/save_scene.h"
-#include "render/identity.h"
 #include "render/rendering.h"
+#include "resume/identity.h"
 
 namespace glint::test {
 namespace {

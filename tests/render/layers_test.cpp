@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/json.h"
-#include "render/cryptomatte.h"
+#include "layers/cryptomatte.h"
 #include "rendering.h"
 
 namespace glint::test {

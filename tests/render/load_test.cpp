@@ -2,9 +2,9 @@
 #include <random>
 
 #include "base/files.h"
-#include "render/framing.h"
-#include "render/sequence.h"
 #include "rendering.h"
+#include "staging/framing.h"
+#include "task/sequence.h"
 
 namespace glint::test {
 namespace {

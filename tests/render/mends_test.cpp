@@ -1,5 +1,5 @@
 // Which scenes each mend bears on.
-#include "render/mends.h"
+#include "resume/mends.h"
 
 #include "base/files.h"
 #include "rendering.h"

@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "render/devices.h"
-#include "render/load.h"
-#include "render/option_values.h"
 #include "render/renderer.h"
+#include "settings/option_values.h"
+#include "staging/load.h"
 #include "support/files.h"
 
 namespace glint::test {

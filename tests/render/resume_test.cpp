@@ -3,11 +3,11 @@
 
 #include "base/files.h"
 #include "emulation/emulation.h"
-#include "render/checkpoint.h"
 #include "render/device_team.h"
-#include "render/identity.h"
-#include "render/merge.h"
 #include "rendering.h"
+#include "resume/checkpoint.h"
+#include "resume/identity.h"
+#include "resume/merge.h"
 
 namespace glint::test {
 namespace {

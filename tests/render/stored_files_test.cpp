@@ -1,12 +1,12 @@
 // Checkpoints and parts that releases wrote. These files, and their scenes, are never made again: later releases must
 // go on reading them.
 #include "base/files.h"
-#include "render/checkpoint.h"
-#include "render/identity.h"
-#include "render/layers.h"
-#include "render/merge.h"
-#include "render/version_1.h"
+#include "layers/layers.h"
 #include "rendering.h"
+#include "resume/checkpoint.h"
+#include "resume/identity.h"
+#include "resume/merge.h"
+#include "resume/version_1.h"
 
 namespace glint::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "render/load.h"
+#include "staging/load.h"
 #include "support/files.h"
 #include "viewer/actions/commands.h"
 #include "viewer/model/builtin_scene.h"

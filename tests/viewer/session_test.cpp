@@ -3,8 +3,8 @@
 
 #include "device/cpu/cpu_device.h"
 #include "emulation/emulation.h"
-#include "render/load.h"
 #include "render/renderer.h"
+#include "staging/load.h"
 #include "support/files.h"
 #include "viewer/actions/camera.h"
 #include "viewer/actions/commands.h"

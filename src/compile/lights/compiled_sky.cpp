@@ -6,7 +6,8 @@
 #include <bit>
 #include <numeric>
 
-#include "compile/lights/built_in_skies.h"
+#include "compile/lights/daylight.h"
+#include "compile/lights/studio.h"
 #include "kernels/lights/sky.h"
 #include "kernels/math/color.h"
 

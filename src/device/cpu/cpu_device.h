@@ -6,8 +6,6 @@
 
 namespace glint {
 
-enum class Accelerator { Embree, Glint };
-
 inline Accelerator faster_accelerator() {
     return widest_vector_set() == VectorSet::None ? Accelerator::Embree : Accelerator::Glint;
 }

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "render/devices.h"
-#include "render/load.h"
+#include "staging/load.h"
 #include "viewer/actions/camera.h"
 #include "viewer/actions/files.h"
 #include "viewer/model/builtin_scene.h"

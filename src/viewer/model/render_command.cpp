@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/option_values.h"
+#include "settings/option_values.h"
 
 namespace glint::viewer {
 namespace {

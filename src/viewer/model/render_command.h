@@ -1,7 +1,7 @@
 // The view as something that `glint render` can repeat: a command line, or a scene to save.
 #pragma once
 
-#include "render/options.h"
+#include "settings/options.h"
 #include "viewer/model/navigation.h"
 
 namespace glint::viewer {

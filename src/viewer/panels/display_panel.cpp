@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/denoiser.h"
+#include "layers/denoiser.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/denoiser.h"
+#include "layers/denoiser.h"
 #include "viewer/pixels.h"
 
 namespace glint::viewer {

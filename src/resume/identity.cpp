@@ -1,0 +1,167 @@
+#include "resume/identity.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "layers/layers.h"
+#include "settings/option_codecs.h"
+#include "settings/option_values.h"
+
+namespace glint {
+namespace {
+
+std::string_view sky_name(SkyKind kind) {
+    switch (kind) {
+        case SkyKind::Color: return "color";
+        case SkyKind::Map: return "map";
+        case SkyKind::Studio: return "studio";
+        case SkyKind::Daylight: return "daylight";
+        case SkyKind::None: break;
+    }
+    return "none";
+}
+
+std::string_view projection_name(Projection projection) {
+    switch (projection) {
+        case Projection::Orthographic: return "orthographic";
+        case Projection::Perspective: break;
+    }
+    return "perspective";
+}
+
+std::string camera_text(const CameraData& camera, const Vec3d& anchor) {
+    const std::string position =
+        anchor == Vec3d{} ? to_text(camera.to_world.origin) : to_text(user_point(camera.to_world.origin, anchor));
+    const Affine& m = camera.to_world;
+    return fmt::format("{} {} {} {} {} {}x{} lens {} {} clip {} {}", projection_name(camera.projection), to_text(m.x),
+                       to_text(m.y), to_text(m.z), position, camera.half_extent.x, camera.half_extent.y,
+                       camera.aperture_radius, camera.aperture_radius > 0 ? camera.focus_distance : 0, camera.near_clip,
+                       camera.far_clip);
+}
+
+/// The numbers of a `camera_text`, in its order.
+std::vector<double> camera_numbers(std::string text) {
+    std::ranges::replace_if(text, [](char c) { return c == ',' || c == 'x'; }, ' ');
+    std::vector<double> numbers;
+    for (const std::string_view word : split_value(text, ' ')) {
+        if (const auto number = parse_double(word)) numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+/// Whether rounding to floats explains the difference. It moves the camera and what it frames by a few of a float's
+/// steps at that distance from the origin, and so turns a view of something one unit away by as many radians.
+bool same_camera_but_for_rounding(std::string_view a, std::string_view b) {
+    constexpr size_t kPosition = 9, kExtent = 12, kAperture = 14, kCount = 18;
+    constexpr double kSteps = 8, kStep = std::numeric_limits<float>::epsilon(), kLargestTurn = 0.25;
+    const std::string_view projection = a.substr(0, a.find(' '));
+    const std::vector<double> one = camera_numbers(std::string(a)), other = camera_numbers(std::string(b));
+    if (!b.starts_with(projection) || one.size() != kCount || other.size() != kCount) return false;
+    const double shift =
+        kSteps * kStep *
+        std::max({std::abs(one[kPosition]), std::abs(one[kPosition + 1]), std::abs(one[kPosition + 2])});
+    const auto allowance = [&](size_t i) {
+        if (i < kPosition) return std::min(kSteps * kStep + shift, kLargestTurn);
+        const bool is_slope = i >= kExtent && i < kAperture && projection == projection_name(Projection::Perspective);
+        const double relative = kSteps * kStep * std::min(std::abs(one[i]), std::abs(other[i]));
+        return is_slope || i == kAperture ? relative : std::max(relative, shift);
+    };
+    for (size_t i = 0; i < kCount; ++i) {
+        if (one[i] != other[i] && !(std::abs(one[i] - other[i]) <= allowance(i))) return false;
+    }
+    return true;
+}
+
+/// Rounding can leave a triangle without area, and importers drop those.
+bool same_scene_but_for_rounding(std::string_view a, std::string_view b) {
+    return split_value(a, ',').back() == split_value(b, ',').back();
+}
+
+bool same_value(std::string_view name, std::string_view a, std::string_view b) {
+    if (a.starts_with(kApproximate) == b.starts_with(kApproximate)) return a == b;
+    (a.starts_with(kApproximate) ? a : b).remove_prefix(kApproximate.size());
+    if (name == "camera") return same_camera_but_for_rounding(a, b);
+    return name == "scene" ? same_scene_but_for_rounding(a, b) : a == b;
+}
+
+std::string option_text(const RenderOptions& options, std::string_view name) {
+    std::string text = shell_line(find_option(name)->get(options));
+    std::ranges::replace(text, '\n', ' ');
+    return text;
+}
+
+}  // namespace
+
+uint32_t checksum(std::string_view bytes) {
+    return uint32_t(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+std::string scene_fingerprint(const Scene& scene) {
+    std::set<std::string> files;
+    for (const std::filesystem::path& file : scene.files) {
+        const std::string bytes = read_file(file);
+        files.insert(fmt::format("{}/{:08x}", bytes.size(), checksum(bytes)));
+    }
+    return fmt::format("{} triangles, files {:08x}", triangle_count(scene),
+                       checksum(fmt::format("{}", fmt::join(files, " "))));
+}
+
+std::string render_identity(const Scene& scene, const FrameParams& frame, const RenderOptions& options) {
+    std::string lines;
+    const auto add = [&](std::string_view name, const auto& value) { lines += fmt::format("{}: {}\n", name, value); };
+    const Sky& sky = scene.sky;
+    add("scene", scene_fingerprint(scene));
+    add("sky", fmt::format("{} {} {} {}", sky_name(sky.kind), to_text(sky.color), sky.strength, sky.rotation_degrees));
+    add("camera", camera_text(frame.camera, scene.anchor));
+    add("size", to_text(ImageSize{frame.width, frame.height}));
+    add("crop", option_text(options, "crop"));
+    add("seed", frame.seed);
+    add("max-bounces", frame.max_bounces);
+    add("filter", option_text({.filter = frame.filter}, "filter"));
+    add("clamp", frame.clamp);
+    add("regularize", frame.regularization);
+    add("transparent", frame.transparent_background);
+    add(kLayersLine, fmt::format("{}", fmt::join(kept_layers(scene, options), " ")));
+    for (const char* name :
+         {"animation-time", "animation", "variant", "define", "shadow-catcher", "noise-target", "min-spp"}) {
+        add(name, option_text(options, name));
+    }
+    if (options.noise_target) add("exposure", scene.settings.display.exposure);
+    return lines;
+}
+
+std::vector<IdentityLine> identity_lines(std::string_view identity) {
+    std::vector<IdentityLine> lines;
+    for (const std::string_view line : split_value(identity, '\n')) {
+        const size_t colon = line.find(':');
+        if (colon != std::string_view::npos) lines.push_back({line.substr(0, colon), trim(line.substr(colon + 1))});
+    }
+    return lines;
+}
+
+std::string_view identity_value(std::span<const IdentityLine> lines, std::string_view name) {
+    const auto found = std::ranges::find(lines, name, &IdentityLine::name);
+    return found == lines.end() ? "" : found->value;
+}
+
+bool is_approximate(std::string_view identity) {
+    return identity_value(identity_lines(identity), "camera").starts_with(kApproximate);
+}
+
+std::string identity_differences(std::string_view a, std::string_view b) {
+    const std::vector<IdentityLine> one = identity_lines(a), other = identity_lines(b);
+    std::vector<std::string_view> names;
+    for (const auto* lines : {&one, &other}) {
+        for (const IdentityLine& line : *lines) {
+            const bool same = same_value(line.name, identity_value(one, line.name), identity_value(other, line.name));
+            if (!same && std::ranges::count(names, line.name) == 0) names.push_back(line.name);
+        }
+    }
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace glint

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "settings/options.h"
+
+namespace glint {
+namespace {
+
+std::string scalar_text(const JsonValue& value) {
+    if (value.is_string()) return value.text();
+    if (value.is_number()) return fmt::format("{}", value.number());
+    if (value.kind() != JsonValue::Kind::Boolean) value.expected("a string, a number, true or false");
+    return value.boolean() ? "true" : "false";
+}
+
+/// What would follow the option on a command line, each time that it is given.
+std::vector<std::string> value_texts(const OptionSpec& spec, const JsonValue& value) {
+    std::vector<std::string> texts;
+    if (value.kind() == JsonValue::Kind::Null) return texts;  // A table's empty cell.
+    if (value.is_object() && spec.name == "define") {
+        for (const JsonValue& member : value.members()) texts.push_back(member.key() + "=" + scalar_text(member));
+        return texts;
+    }
+    const bool has_parts = spec.value_name.find_first_of(",:x") != std::string_view::npos;
+    if (!value.is_array() || !(has_parts || spec.kind == OptionKind::Repeated)) return {scalar_text(value)};
+    for (const JsonValue& item : value.items()) texts.push_back(scalar_text(item));
+    if (spec.kind == OptionKind::Repeated) return texts;
+    const char* separator = spec.value_name == "A:B" ? ":" : ",";
+    std::string joined;
+    for (const std::string& text : texts) joined += (joined.empty() ? "" : separator) + text;
+    return {joined};
+}
+
+[[noreturn]] void refuse_key(const JsonValue& member, std::vector<std::string_view> known) {
+    for (const OptionSpec& spec : option_table()) known.push_back(spec.name);
+    member.fail(fmt::format("there is no option {}{}", quote(member.key()), suggestion(member.key(), known)));
+}
+
+}  // namespace
+
+void set_options(RenderOptions& options, const JsonValue& object, const std::filesystem::path& folder,
+                 const std::vector<std::string_view>& other_keys) {
+    for (const JsonValue& member : object.members()) {
+        if (std::ranges::count(other_keys, member.key()) > 0) continue;
+        std::string name = member.key();
+        std::ranges::replace(name, '_', '-');
+        const OptionSpec* spec = find_option(name);
+        if (spec == nullptr) refuse_key(member, other_keys);
+        for (const std::string& text : value_texts(*spec, member)) {
+            try {
+                spec->set(options, spec->kind == OptionKind::Path && !text.empty() ? (folder / text).string() : text);
+            } catch (const InputError& error) {
+                member.fail(fmt::format("{}: {}", quote(member.key()), error.what()));
+            }
+        }
+    }
+}
+
+}  // namespace glint

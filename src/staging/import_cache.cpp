@@ -1,0 +1,57 @@
+#include "staging/import_cache.h"
+
+#include <fmt/core.h>
+
+#include "base/json.h"
+
+namespace glint {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string import_key(const fs::path& path, const ImportOptions& options) {
+    std::string key = fmt::format("{} {} {} {}", json_string(path.string()), options.time.value_or(-1),
+                                  json_string(options.animation), json_string(options.variant));
+    for (const auto& [name, value] : options.defines) key += json_string(name) + json_string(value);
+    for (const fs::path& folder : options.allowed_folders) key += " " + json_string(folder.string());
+    return key;
+}
+
+}  // namespace
+
+std::string file_stamp(const std::vector<fs::path>& files) {
+    std::string stamp;
+    for (const fs::path& file : files) {
+        std::error_code missing;
+        stamp += fmt::format("{} {} {}\n", file.string(), fs::file_size(file, missing),
+                             fs::last_write_time(file, missing).time_since_epoch().count());
+    }
+    return stamp;
+}
+
+Scene ImportCache::scene(const fs::path& path, const ImportOptions& options, Diagnostics& diagnostics) {
+    const std::string key = import_key(path, options) + path.string();
+    if (key != scene_key_ || file_stamp(scene_.files) != scene_stamp_) {
+        scene_key_.clear();
+        scene_ = {};
+        Diagnostics said;
+        scene_ = import_scene(path, options, said);
+        said_ = said.entries();
+        scene_key_ = key;
+        scene_stamp_ = file_stamp(scene_.files);
+    }
+    for (const auto& [severity, place, message, count] : said_) {
+        severity == Severity::Note ? diagnostics.note(place, message, count) : diagnostics.warn(place, message, count);
+    }
+    return scene_;
+}
+
+std::shared_ptr<const Bitmap> ImportCache::sky(const fs::path& path) {
+    if (std::string stamp = file_stamp({path}); stamp != sky_stamp_) {
+        sky_ = std::make_shared<Bitmap>(read_bitmap(path));
+        sky_stamp_ = std::move(stamp);
+    }
+    return sky_;
+}
+
+}  // namespace glint

@@ -1,0 +1,142 @@
+#include "staging/shots.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "staging/framing.h"
+#include "staging/load.h"
+
+namespace glint {
+namespace {
+
+constexpr float kDefaultFps = 24;
+
+/// The camera's name as part of a file's, with its index if the name alone would not tell it from the others.
+std::string label_of(const std::vector<Camera>& cameras, size_t index) {
+    const auto plain = [](const Camera& camera) {
+        std::string name = camera.name.substr(0, 100);
+        std::ranges::replace_if(name, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; }, '_');
+        return name;
+    };
+    const std::string name = plain(cameras[index]);
+    const bool unique = !name.empty() && std::ranges::count(cameras, name, plain) == 1;
+    return unique ? name : fmt::format("{}-{}", name.empty() ? "camera" : name, index);
+}
+
+/// Rings around the axis that hold the points however they turn about it.
+std::vector<Vec3> swept_points(const std::vector<Vec3>& points, Vec3 pivot, Vec3 up) {
+    constexpr int kLevels = 64, kSpokes = 64;
+    float low = kInfinity, high = -kInfinity;
+    for (const Vec3& point : points) {
+        low = min(low, dot(point - pivot, up));
+        high = max(high, dot(point - pivot, up));
+    }
+    std::array<float, kLevels + 1> radii{};
+    for (const Vec3& point : points) {
+        const float height = dot(point - pivot, up);
+        float& radius = radii[high > low ? std::lround((height - low) / (high - low) * kLevels) : 0];
+        radius = max(radius, length(point - pivot - up * height));
+    }
+    const Affine level = look_at({0, 0, 0}, up);
+    std::vector<Vec3> rings;
+    for (int i = 0; i <= kLevels && !points.empty(); ++i) {
+        for (int spoke = 0; spoke < kSpokes; ++spoke) {
+            const float angle = 2 * kPi * float(spoke) / kSpokes;
+            const Vec3 outward = level.x * std::cos(angle) + level.y * std::sin(angle);
+            rings.push_back(pivot + up * mix(low, high, float(i) / kLevels) + outward * radii[i]);
+        }
+    }
+    return rings;
+}
+
+/// Over the whole animation, so that frames rendered on different machines agree.
+std::vector<Vec3> points_in_motion(Scene scene) {
+    constexpr int kPoses = 24;
+    constexpr size_t kPointsPerPose = 200'000;
+    std::vector<Vec3> all;
+    for (int i = 0; i <= kPoses; ++i) {
+        scene.animation->pose(scene, scene.animation->duration_seconds() * float(i) / kPoses);
+        const std::vector<Vec3> points = outline_points(scene);
+        for (size_t k = 0; k < points.size(); k += 1 + points.size() / kPointsPerPose) all.push_back(points[k]);
+    }
+    return all;
+}
+
+Vec3 up_axis(const RenderOptions& options) { return normalize_or(options.up.value_or(Vec3{}), {0, 1, 0}); }
+
+/// The model seems to turn under a still sky. It is the camera and the sky that move, which needs no new BVH.
+void turn(Scene& scene, Camera& camera, Vec3 pivot, Vec3 up, float angle) {
+    const Affine spin = rotation(up, -angle);
+    camera.to_world = translation(pivot) * spin * translation(-pivot) * camera.to_world;
+    Sky& sky = scene.sky;
+    sky.orientation = spin * rotation({0, 1, 0}, radians(std::exchange(sky.rotation_degrees, 0.0F))) * sky.orientation;
+}
+
+}  // namespace
+
+Shots::Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache)
+    : options_(std::move(options)), scene_(load_without_camera(file, options_, diagnostics, cache)) {
+    list_shots(file);
+    if (!options_.all_cameras) fix_camera(diagnostics);
+}
+
+void Shots::list_shots(const std::filesystem::path& file) {
+    const RenderOptions& options = options_;
+    const auto require = [&](bool present, const char* what) {
+        if (!present) throw InputError(fmt::format("{}: the scene has no {}", file.string(), what));
+    };
+    if (options.all_cameras) {
+        require(!scene_.cameras.empty(), "cameras for --all-cameras");
+        for (size_t i = 0; i < scene_.cameras.size(); ++i) camera_labels_.push_back(label_of(scene_.cameras, i));
+    }
+    FrameRange range{0, options.turntable.value_or(1) - 1};
+    if (options.frame_range) {
+        require(scene_.animation != nullptr, "animation for --frame-range");
+        const double end = double(scene_.animation->duration_seconds()) * options.fps.value_or(kDefaultFps) + 1e-3;
+        range = *options.frame_range;
+        range.last = range.last.value_or(uint32_t(std::clamp(end, 0.0, double(kLastFrame))));
+    }
+    frames_.clear();
+    for (uint32_t frame = range.first; frame <= *range.last; frame += range.step) frames_.push_back(frame);
+}
+
+void Shots::fix_camera(Diagnostics& diagnostics) {
+    const RenderOptions& options = options_;
+    Camera camera = choose_camera(scene_, options, diagnostics);
+    const bool framed = frames_the_model(scene_, options) && !options.look_at && !(options.orthographic > 0.0F);
+    if (options.frame_range && !frames_the_model(scene_, options)) return;
+    if (options.frame_range || options.turntable) {
+        std::vector<Vec3> points = options.frame_range ? points_in_motion(scene_) : outline_points(scene_);
+        Bounds bounds;
+        for (const Vec3& point : points) bounds.add(point);
+        pivot_ = bounds.empty() ? Vec3{} : bounds.center();
+        if (options.look_at) pivot_ = from_anchor(*options.look_at, scene_.anchor);
+        if (options.turntable) points = swept_points(points, pivot_, up_axis(options));
+        if (framed) camera = fit_camera(camera, points, float(scene_.settings.width) / float(scene_.settings.height));
+        camera.focus_distance = options.focus_distance.value_or(camera.focus_distance);
+    }
+    fixed_camera_ = camera;
+}
+
+StagedShot Shots::operator[](size_t index) const {
+    StagedShot shot{scene_, options_};
+    auto& [scene, options] = shot;
+    const uint32_t frame = frames_[index / camera_count()];
+    if (options.frame_range) {
+        options.animation_time = float(frame) / options.fps.value_or(kDefaultFps);
+        scene.animation->pose(scene, *options.animation_time);
+    }
+    if (options.all_cameras) scene.active_camera = uint32_t(index % camera_count());
+    Diagnostics already_said;
+    Camera camera = fixed_camera_ ? *fixed_camera_ : choose_camera(scene, options, already_said);
+    if (options.turntable)
+        turn(scene, camera, pivot_, up_axis(options), 2 * kPi * float(frame) / float(*options.turntable));
+    scene.active_camera = uint32_t(scene.cameras.size());
+    scene.cameras.push_back(std::move(camera));
+    return shot;
+}
+
+}  // namespace glint

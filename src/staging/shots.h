@@ -1,0 +1,44 @@
+// The pictures that a scene file and options ask for: one, or an animation's frames, a turntable or all cameras.
+#pragma once
+
+#include "settings/options.h"
+#include "staging/import_cache.h"
+
+namespace glint {
+
+/// One picture, ready for a Renderer.
+struct StagedShot {
+    Scene scene;
+    RenderOptions options;
+};
+
+class Shots {
+public:
+    /// Loads the scene once. Throws an InputError if it or the options are bad.
+    Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache);
+
+    size_t size() const { return frames_.size() * camera_count(); }
+    /// Shots share meshes and textures, so a Renderer builds again only what moved.
+    StagedShot operator[](size_t index) const;
+
+    /// The shot's frame, or its step of the turntable.
+    uint32_t frame(size_t index) const { return frames_[index / camera_count()]; }
+    /// With `--all-cameras`: the shot's camera as part of a file's name, and unlike any other's.
+    const std::string& camera_label(size_t index) const { return camera_labels_.at(index % camera_count()); }
+    /// What all shots share, with its `files` and `lost_files`.
+    const Scene& scene() const { return scene_; }
+
+private:
+    size_t camera_count() const { return std::max<size_t>(camera_labels_.size(), 1); }
+    void list_shots(const std::filesystem::path& file);
+    void fix_camera(Diagnostics& diagnostics);
+
+    RenderOptions options_;
+    Scene scene_;
+    std::vector<uint32_t> frames_{0};
+    std::vector<std::string> camera_labels_;
+    std::optional<Camera> fixed_camera_;  ///< Absent if it is chosen anew for each shot.
+    Vec3 pivot_{};
+};
+
+}  // namespace glint

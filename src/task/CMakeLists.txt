@@ -1,0 +1,1 @@
+glint_library(task SOURCES sequence.cpp LINKS glint_staging)
