@@ -37,9 +37,10 @@ Argument& Command::flag(std::string names, std::string help, bool& target) {
 
 void Command::render_option(RenderOptions& options, const std::string& option_name) {
     const OptionSpec& spec = *find_option(option_name);
-    Argument& argument = option("--" + option_name, std::string(spec.value_name), std::string(spec.help),
+    Argument& argument = option("--" + option_name, std::string(spec.type.value_name), spec.help(),
                                 [&options, &spec](const std::string& text) { spec.set(options, text); });
-    argument.repeated = spec.kind == OptionKind::Repeated;
+    argument.repeated = spec.type.repeats;
+    argument.words = spec.type.words;
     argument.group = title(spec.group);
 }
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace glint {
@@ -17,7 +18,7 @@ inline constexpr const char* kExitStatusText =
     "system failure; 130 and 143 after SIGINT and SIGTERM.";
 
 /// Receives an argument's text. It may throw an InputError, to which the parser adds the argument's name;
-/// render/option_values.h has parsers that do.
+/// settings/option_values.h has parsers that do.
 using SetValue = std::function<void(const std::string&)>;
 
 template <class T>
@@ -33,6 +34,7 @@ struct Argument {
     bool required = false;
     bool repeated = false;  ///< `set` is called for each value, not only for the last.
     std::string group = "Options";
+    std::vector<std::string_view> words;  ///< Values for completion to offer.
 
     bool is_positional() const { return !names.starts_with('-'); }
 };

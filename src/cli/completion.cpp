@@ -15,6 +15,7 @@ struct Spelling {
     const Argument& argument;
 
     bool takes_value() const { return !argument.value_name.empty(); }
+    std::string words() const { return fmt::format("{}", fmt::join(argument.words, " ")); }
     bool takes_path() const {
         const std::string& value = argument.value_name;
         return value == "FILE" || value == "FOLDER" || name == "-o" || name == "--output";
@@ -37,30 +38,35 @@ std::string plain(std::string text) {
 }
 
 void print_bash(const std::vector<Command>& commands) {
-    std::string names, cases;
+    std::string names, cases, values;
     for (const Command& command : commands) {
         std::string options, pathless;
         for (const Spelling& option : spellings(command)) {
             options += fmt::format("{} ", option.name);
             if (option.takes_value() && !option.takes_path()) pathless += fmt::format(" {} ", option.name);
+            if (!option.words().empty())
+                values += fmt::format("        '{} {}') values='{}' ;;\n", command.name, option.name, option.words());
         }
         names += command.name + ' ';
         cases += fmt::format("        {}) words='{}--help' pathless='{}' ;;\n", command.name, options, pathless);
     }
     fmt::print(R"(_glint() {{
-    local words='{}--help --version' pathless=
+    local words='{}--help --version' pathless= values=
     ((COMP_CWORD == 1)) || case ${{COMP_WORDS[1]}} in
+{}    esac
+    case "${{COMP_WORDS[1]}} $3" in
 {}    esac
     COMPREPLY=()
     if [[ $pathless == *" $3 "* ]]; then
         compopt +o default 2>/dev/null
+        mapfile -t COMPREPLY < <(compgen -W "$values" -- "$2")
     elif [[ $COMP_CWORD == 1 || $2 == -* ]]; then
         mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
     fi
 }}
 complete -o default -F _glint glint
 )",
-               names, cases);
+               names, cases, values);
 }
 
 void print_zsh(const std::vector<Command>& commands) {
@@ -72,9 +78,10 @@ void print_zsh(const std::vector<Command>& commands) {
         for (const Spelling& option : spellings(command)) {
             const bool joins = option.takes_value() && option.name.starts_with("--");
             fmt::print(" \\\n        '*{}{}[{}]{}'", option.name, joins ? "=" : "", plain(option.argument.help),
-                       option.takes_path()    ? ":file:_files"
-                       : option.takes_value() ? ":value: "
-                                              : "");
+                       option.takes_path()       ? ":file:_files"
+                       : !option.words().empty() ? ":value:(" + option.words() + ")"
+                       : option.takes_value()    ? ":value: "
+                                                 : "");
         }
         fmt::print(" '*:file:_files' ;;\n");
     }
@@ -89,9 +96,10 @@ void print_fish(const std::vector<Command>& commands) {
             const bool is_long = option.name.starts_with("--");
             fmt::print("complete -c glint -n '__fish_seen_subcommand_from {}' {} {}{} -d '{}'\n", command.name,
                        is_long ? "-l" : "-s", option.name.substr(is_long ? 2 : 1),
-                       option.takes_path()    ? " -r"
-                       : option.takes_value() ? " -x"
-                                              : "",
+                       option.takes_path()       ? " -r"
+                       : !option.words().empty() ? " -x -a '" + option.words() + "'"
+                       : option.takes_value()    ? " -x"
+                                                 : "",
                        plain(option.argument.help));
         }
     }

@@ -275,7 +275,7 @@ void describe_render(Image& image, const Scene& scene, const FrameParams& frame,
     image.attributes["glint/cameraToWorld"] = exr_matrix(to_world);
     image.attributes["glint/version"] = std::string(GLINT_VERSION);
     image.attributes["glint/seed"] = double(frame.seed);
-    image.attributes["glint/options"] = shell_line(to_arguments(options));
+    image.attributes["glint/options"] = shell_line(to_public_arguments(options));
 }
 
 }  // namespace glint

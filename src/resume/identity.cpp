@@ -14,6 +14,9 @@
 namespace glint {
 namespace {
 
+/// Tells a scene from one whose files have changed places. Version 1 has no such line, and matches any order.
+constexpr std::string_view kFileOrderLine = "which file is which";
+
 std::string_view sky_name(SkyKind kind) {
     switch (kind) {
         case SkyKind::Color: return "color";
@@ -82,16 +85,34 @@ bool same_scene_but_for_rounding(std::string_view a, std::string_view b) {
 }
 
 bool same_value(std::string_view name, std::string_view a, std::string_view b) {
+    if (name == kFileOrderLine && (a.empty() || b.empty())) return true;
     if (a.starts_with(kApproximate) == b.starts_with(kApproximate)) return a == b;
     (a.starts_with(kApproximate) ? a : b).remove_prefix(kApproximate.size());
     if (name == "camera") return same_camera_but_for_rounding(a, b);
     return name == "scene" ? same_scene_but_for_rounding(a, b) : a == b;
 }
 
-std::string option_text(const RenderOptions& options, std::string_view name) {
-    std::string text = shell_line(find_option(name)->get(options));
+std::string setting_text(const OptionSpec& spec, const Scene& scene, const RenderOptions& options) {
+    RenderSettings settings = scene.settings;
+    settings.auto_exposure = false;  // What was metered counts.
+    std::string text = spec.is_stored() ? spec.stored_value(settings) : shell_line(spec.get(options));
     std::ranges::replace(text, '\n', ' ');
     return text;
+}
+
+/// The size and checksum of each file, in the order in which the scene names them.
+std::vector<std::string> file_contents(const Scene& scene) {
+    std::vector<std::string> contents;
+    for (const std::filesystem::path& file : scene.files) {
+        const std::string bytes = read_file(file);
+        contents.push_back(fmt::format("{}/{:08x}", bytes.size(), checksum(bytes)));
+    }
+    return contents;
+}
+
+template <class List>
+std::string checksum_text(const List& list) {
+    return fmt::format("{:08x}", checksum(fmt::format("{}", fmt::join(list, " "))));
 }
 
 }  // namespace
@@ -101,36 +122,24 @@ uint32_t checksum(std::string_view bytes) {
 }
 
 std::string scene_fingerprint(const Scene& scene) {
-    std::set<std::string> files;
-    for (const std::filesystem::path& file : scene.files) {
-        const std::string bytes = read_file(file);
-        files.insert(fmt::format("{}/{:08x}", bytes.size(), checksum(bytes)));
-    }
-    return fmt::format("{} triangles, files {:08x}", triangle_count(scene),
-                       checksum(fmt::format("{}", fmt::join(files, " "))));
+    return fmt::format("{} triangles, files {}", triangle_count(scene), checksum_text(file_contents(scene)));
 }
 
 std::string render_identity(const Scene& scene, const FrameParams& frame, const RenderOptions& options) {
     std::string lines;
     const auto add = [&](std::string_view name, const auto& value) { lines += fmt::format("{}: {}\n", name, value); };
+    const std::vector<std::string> files = file_contents(scene);
+    add("scene", fmt::format("{} triangles, files {}", triangle_count(scene),
+                             checksum_text(std::set<std::string>(files.begin(), files.end()))));
+    add(kFileOrderLine, checksum_text(files));
     const Sky& sky = scene.sky;
-    add("scene", scene_fingerprint(scene));
     add("sky", fmt::format("{} {} {} {}", sky_name(sky.kind), to_text(sky.color), sky.strength, sky.rotation_degrees));
     add("camera", camera_text(frame.camera, scene.anchor));
-    add("size", to_text(ImageSize{frame.width, frame.height}));
-    add("crop", option_text(options, "crop"));
-    add("seed", frame.seed);
-    add("max-bounces", frame.max_bounces);
-    add("filter", option_text({.filter = frame.filter}, "filter"));
-    add("clamp", frame.clamp);
-    add("regularize", frame.regularization);
-    add("transparent", frame.transparent_background);
     add(kLayersLine, fmt::format("{}", fmt::join(kept_layers(scene, options), " ")));
-    for (const char* name :
-         {"animation-time", "animation", "variant", "define", "shadow-catcher", "noise-target", "min-spp"}) {
-        add(name, option_text(options, name));
+    for (const OptionSpec& spec : option_table()) {
+        if (spec.identity == InIdentity::AsLine || (spec.identity == InIdentity::IfAdaptive && options.noise_target))
+            add(spec.name, setting_text(spec, scene, options));
     }
-    if (options.noise_target) add("exposure", scene.settings.display.exposure);
     return lines;
 }
 
@@ -152,15 +161,17 @@ bool is_approximate(std::string_view identity) {
     return identity_value(identity_lines(identity), "camera").starts_with(kApproximate);
 }
 
-std::string identity_differences(std::string_view a, std::string_view b) {
+std::string identity_differences(std::string_view a, std::string_view b, const std::set<std::string_view>& excused) {
     const std::vector<IdentityLine> one = identity_lines(a), other = identity_lines(b);
     std::vector<std::string_view> names;
     for (const auto* lines : {&one, &other}) {
         for (const IdentityLine& line : *lines) {
             const bool same = same_value(line.name, identity_value(one, line.name), identity_value(other, line.name));
-            if (!same && std::ranges::count(names, line.name) == 0) names.push_back(line.name);
+            if (!same && !excused.contains(line.name) && std::ranges::count(names, line.name) == 0)
+                names.push_back(line.name);
         }
     }
+    if (std::ranges::count(names, "scene") > 0) std::erase(names, kFileOrderLine);
     return fmt::format("{}", fmt::join(names, ", "));
 }
 

@@ -11,14 +11,6 @@
 #include "settings/option_values.h"
 
 namespace glint {
-namespace {
-
-/// In the order of Aov, then the name for all of them.
-constexpr auto kAovNames = std::to_array<std::string_view>(
-    {"alpha", "albedo", "normal", "position", "uv", "depth", "distance", "object-id", "material-id", "cryptomatte",
-     "emission", "direct", "indirect", "variance", "samples", "all"});
-
-}  // namespace
 
 ImageSize parse_size(std::string_view text) {
     const size_t cross = text.find_first_of("xX,");

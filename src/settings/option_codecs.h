@@ -1,9 +1,16 @@
 // The text of the options whose values have parts. Each `to_text` is read back by its parser.
 #pragma once
 
+#include <array>
+
 #include "settings/options.h"
 
 namespace glint {
+
+/// In the order of Aov, then the name for all of them.
+inline constexpr auto kAovNames = std::to_array<std::string_view>(
+    {"alpha", "albedo", "normal", "position", "uv", "depth", "distance", "object-id", "material-id", "cryptomatte",
+     "emission", "direct", "indirect", "variance", "samples", "all"});
 
 ImageSize parse_size(std::string_view text);
 PixelRegion parse_crop(std::string_view text);

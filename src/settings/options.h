@@ -1,8 +1,7 @@
-// The render options, and the one table that reads them from a command line or JSON and writes them back.
+// The render options, as a command line or a JSON file gives them.
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -13,6 +12,7 @@
 
 #include "kernels/path/frame_params.h"
 #include "scene/scene.h"
+#include "settings/option_spec.h"
 #include "settings/value_types.h"
 
 namespace glint {
@@ -22,7 +22,7 @@ class JsonValue;
 inline constexpr uint32_t kMaxSamples = 1U << 30;
 inline constexpr uint32_t kLastFrame = 999'999;
 
-/// What is absent is left as the scene file has it. The table in options.cpp says what each means.
+/// What is absent is left as the scene file has it. The table in option_table.cpp says what each means.
 struct RenderOptions {
     std::optional<ImageSize> size;
     std::optional<uint32_t> spp, seed, max_bounces;
@@ -39,21 +39,22 @@ struct RenderOptions {
     std::optional<Vec3> env_color;
     std::optional<SkyKind> sky;
     std::optional<float> env_strength, env_rotation;
-    bool transparent = false;
+    std::optional<bool> transparent;
 
     std::optional<float> animation_time;
     std::optional<std::string> animation, variant;
     std::map<std::string, std::string> defines;
     std::vector<std::string> shadow_catchers;
     std::vector<std::filesystem::path> allow_paths;
-    bool stage = false, z_up = false, strict = false;
+    std::optional<bool> z_up;  ///< If absent, `stage` may guess.
+    bool stage = false, strict = false;
 
     std::optional<DeviceChoice> device;
     std::optional<uint32_t> threads;
     std::optional<Accelerator> accel;
 
     std::optional<float> exposure;
-    bool auto_exposure = false;
+    bool auto_exposure = false;  ///< Counts only without `exposure`.
     std::optional<ToneMap> tone_map;
     bool denoise = false;
 
@@ -75,51 +76,28 @@ struct RenderOptions {
     bool all_cameras = false;
 };
 
-/// Those up to Display mean something in a window too.
-enum class OptionGroup { Sampling, Camera, Sky, Scene, Device, Display, Adaptive, Output, LongRenders, Sequences };
-
-std::string_view title(OptionGroup group);
-
-enum class OptionKind {
-    Flag,      ///< Set by "true" or "false".
-    Value,     ///< The last one given holds.
-    Path,      ///< A value that, in a JSON file, is relative to that file.
-    Repeated,  ///< Each value adds to the earlier ones.
-};
-
-struct OptionSpec {
-    std::string_view name;        ///< Without the dashes.
-    std::string_view value_name;  ///< Such as "WxH"; empty for a flag.
-    OptionGroup group;
-    std::string_view help;
-    OptionKind kind;
-    /// Throws an InputError that says what it expected.
-    std::function<void(RenderOptions&, std::string_view)> set;
-    /// The values that `set` would need; none if the option is absent.
-    std::function<std::vector<std::string>(const RenderOptions&)> get;
-};
-
-std::span<const OptionSpec> option_table();
-/// Null if there is none of that name.
-const OptionSpec* find_option(std::string_view name);
-
 /// As `--name=value` does.
 void set_option(RenderOptions& options, std::string_view name, std::string_view value);
 
 /// Sets an option for each key of a JSON object: {"size": "64x64", "max-bounces": 4, "look-at": [0, 1, 0],
-/// "strict": true}. An underscore does for a dash, and paths are relative to `folder`. A key that is neither an
-/// option nor one of `other_keys` is refused.
+/// "strict": true}. An underscore does for a dash, and paths are relative to `folder`. Null unsets an option. A key
+/// that is neither an option nor one of `other_keys` is refused.
 void set_options(RenderOptions& options, const JsonValue& object, const std::filesystem::path& folder,
                  const std::vector<std::string_view>& other_keys = {});
 
 /// Sets each option that `overrides` has.
 void override_options(RenderOptions& options, const RenderOptions& overrides);
 
+/// Overrides each setting for which an option is given.
+void apply_settings(RenderSettings& settings, const RenderOptions& options);
+
 /// Throws an InputError if options contradict each other.
 void check_options(const RenderOptions& options);
 
 /// Such as {"--size=64x64", "--strict"}. `shell_line` joins them.
 std::vector<std::string> to_arguments(const RenderOptions& options);
+/// The same for a file that may be passed on: paths are cut to their last name.
+std::vector<std::string> to_public_arguments(const RenderOptions& options);
 /// The reverse of `to_arguments`.
 RenderOptions from_arguments(std::span<const std::string> arguments);
 

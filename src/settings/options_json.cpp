@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -18,21 +18,16 @@ std::string scalar_text(const JsonValue& value) {
 }
 
 /// What would follow the option on a command line, each time that it is given.
-std::vector<std::string> value_texts(const OptionSpec& spec, const JsonValue& value) {
+std::vector<std::string> value_texts(const OptionType& type, const JsonValue& value) {
     std::vector<std::string> texts;
-    if (value.kind() == JsonValue::Kind::Null) return texts;  // A table's empty cell.
-    if (value.is_object() && spec.name == "define") {
+    if (value.is_object() && type.kind == OptionKind::Pair) {
         for (const JsonValue& member : value.members()) texts.push_back(member.key() + "=" + scalar_text(member));
         return texts;
     }
-    const bool has_parts = spec.value_name.find_first_of(",:x") != std::string_view::npos;
-    if (!value.is_array() || !(has_parts || spec.kind == OptionKind::Repeated)) return {scalar_text(value)};
+    if (!value.is_array() || !(type.kind == OptionKind::Parts || type.repeats)) return {scalar_text(value)};
     for (const JsonValue& item : value.items()) texts.push_back(scalar_text(item));
-    if (spec.kind == OptionKind::Repeated) return texts;
-    const char* separator = spec.value_name == "A:B" ? ":" : ",";
-    std::string joined;
-    for (const std::string& text : texts) joined += (joined.empty() ? "" : separator) + text;
-    return {joined};
+    if (type.repeats) return texts;
+    return {fmt::format("{}", fmt::join(texts, std::string(1, type.separator)))};
 }
 
 [[noreturn]] void refuse_key(const JsonValue& member, std::vector<std::string_view> known) {
@@ -46,13 +41,16 @@ void set_options(RenderOptions& options, const JsonValue& object, const std::fil
                  const std::vector<std::string_view>& other_keys) {
     for (const JsonValue& member : object.members()) {
         if (std::ranges::count(other_keys, member.key()) > 0) continue;
-        std::string name = member.key();
-        std::ranges::replace(name, '_', '-');
-        const OptionSpec* spec = find_option(name);
+        const OptionSpec* spec = find_option(member.key());
         if (spec == nullptr) refuse_key(member, other_keys);
-        for (const std::string& text : value_texts(*spec, member)) {
+        if (member.kind() == JsonValue::Kind::Null) {
+            spec->unset(options);
+            continue;
+        }
+        for (const std::string& text : value_texts(spec->type, member)) {
             try {
-                spec->set(options, spec->kind == OptionKind::Path && !text.empty() ? (folder / text).string() : text);
+                spec->set(options,
+                          spec->type.kind == OptionKind::Path && !text.empty() ? (folder / text).string() : text);
             } catch (const InputError& error) {
                 member.fail(fmt::format("{}: {}", quote(member.key()), error.what()));
             }

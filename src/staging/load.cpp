@@ -28,22 +28,6 @@ std::string list_names(const std::vector<T>& entries) {
     return entries.empty() ? "none" : names;
 }
 
-void apply_settings(RenderSettings& settings, const RenderOptions& options) {
-    if (options.size) {
-        settings.width = options.size->width;
-        settings.height = options.size->height;
-    }
-    override_with(settings.spp, options.spp);
-    override_with(settings.seed, options.seed);
-    override_with(settings.max_bounces, options.max_bounces);
-    override_with(settings.filter, options.filter);
-    override_with(settings.clamp, options.clamp);
-    override_with(settings.regularization, options.regularize);
-    override_with(settings.display.exposure, options.exposure);
-    override_with(settings.display.tone_map, options.tone_map);
-    settings.transparent_background |= options.transparent;
-}
-
 void apply_sky(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics, ImportCache& cache) {
     Sky& sky = scene.sky;
     if (options.env) {

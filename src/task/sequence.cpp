@@ -29,7 +29,7 @@ void warn_of_what_the_format_drops(const RenderTask& task, Diagnostics& diagnost
     };
     warn_if(format != ".exr" && options.aovs.size() > options.aovs.count(Aov::Alpha),
             "only .exr holds the layers of --aov");
-    warn_if(format != ".exr" && format != ".png" && (options.transparent || options.aovs.contains(Aov::Alpha)),
+    warn_if(format != ".exr" && format != ".png" && (options.transparent == true || options.aovs.contains(Aov::Alpha)),
             "only .exr and .png hold alpha");
     warn_if(format != ".exr" && options.half, "--half is only for .exr");
     warn_if(format != ".png" && options.png16, "--png16 is only for .png");

@@ -1,5 +1,7 @@
 #include "import/scene_file/field_tables.h"
 
+#include "settings/stored_settings.h"
+
 namespace glint::scene_file {
 namespace {
 
@@ -11,8 +13,6 @@ constexpr std::string_view kMicrofacets[]{"ggx", "beckmann"};
 constexpr std::string_view kFalloffs[]{"squared_cosine", "linear_angle"};
 constexpr std::string_view kProjections[]{"perspective", "orthographic"};
 constexpr std::string_view kFovAxes[]{"vertical", "horizontal", "diagonal", "smaller", "larger"};
-constexpr std::string_view kFilters[]{"box", "tent", "gaussian", "blackman-harris"};
-constexpr std::string_view kToneMaps[]{"agx", "pbr-neutral", "srgb"};
 
 constexpr double kTiny = 1e-30;
 
@@ -102,17 +102,12 @@ Fields camera_fields(Camera& camera) {
 }
 
 Fields settings_fields(RenderSettings& settings) {
-    return {count("width", settings.width, 1, kMaxImageSide),
-            count("height", settings.height, 1, kMaxImageSide),
-            count("spp", settings.spp, 1, 1U << 30),
-            count("seed", settings.seed, 0, UINT32_MAX),
-            count("max_bounces", settings.max_bounces, 0, 65535),
-            choice("filter", settings.filter, kFilters),
-            number("clamp", settings.clamp, 0),
-            number("regularize", settings.regularization, 0, 1),
-            flag("transparent", settings.transparent_background),
-            number("exposure", settings.display.exposure, -64, 64),
-            choice("tone_map", settings.display.tone_map, kToneMaps)};
+    Fields fields;
+    for (const StoredSetting& stored : stored_settings()) {
+        fields.push_back({stored.key, [&](const JsonValue& json) { stored.read(settings, json); },
+                          [&] { return stored.write(settings); }});
+    }
+    return fields;
 }
 
 Members write_options(const ImportOptions& options) {

@@ -25,7 +25,7 @@ void describe_settings(RenderOptions& options, const RenderSettings& settings, c
     if_changed(options.regularize, &RenderSettings::regularization);
     if (settings.display.exposure != loaded.display.exposure) options.exposure = settings.display.exposure;
     if (settings.display.tone_map != loaded.display.tone_map) options.tone_map = settings.display.tone_map;
-    options.transparent = settings.transparent_background;
+    if_changed(options.transparent, &RenderSettings::transparent_background);
 }
 
 /// Returns whether the options give all of the camera.
@@ -85,8 +85,6 @@ RenderCommand render_command(const Scene& loaded, const RenderOptions& opened_wi
     };
     describe_settings(command.options, shot.settings, loaded.settings);
     command.options.denoise = shot.denoise;
-    const bool file_is_transparent = loaded.settings.transparent_background && !opened_with.transparent;
-    expect(shot.settings.transparent_background || !file_is_transparent, "background");
     expect(describe_camera(command.options, loaded.cameras, edited.anchor, shot), "camera");
     expect(describe_sky(command.options, edited.sky, loaded.sky), "sky");
     expect(edited.objects == loaded.objects && edited.meshes == loaded.meshes, "objects");
