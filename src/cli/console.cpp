@@ -32,7 +32,12 @@ void clear_bar() {
 }  // namespace
 
 std::string printable(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
+    for (size_t i = 0; i < text.size(); ++i) {
+        const auto byte = [&](size_t at) { return static_cast<unsigned char>(text[at]); };
+        if ((byte(i) < ' ' && text[i] != '\n' && text[i] != '\t') || byte(i) == 0x7F) text[i] = '?';
+        // U+0080 to U+009F, among which is a one-character form of an escape sequence's start.
+        if (byte(i) == 0xC2 && byte(i + 1) >= 0x80 && byte(i + 1) < 0xA0) text[i] = text[i + 1] = '?';
+    }
     return text;
 }
 
@@ -43,7 +48,7 @@ void print_line(const std::string& text) {
 
 void print_result(const std::string& text) {
     if (isatty(STDOUT_FILENO) != 0) clear_bar();
-    std::puts(text.c_str());
+    std::puts(printable(text).c_str());
     std::fflush(stdout);
 }
 

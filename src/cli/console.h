@@ -14,7 +14,7 @@ std::string printable(std::string text);
 /// Clears any progress bar first, and prints the text as `printable`.
 void print_line(const std::string& text);
 
-/// A line on standard output, at once.
+/// A line on standard output, at once and as `printable`.
 void print_result(const std::string& text);
 
 void print_diagnostics(const Diagnostics& diagnostics);

@@ -5,10 +5,12 @@
 #include <numeric>
 #include <set>
 
+#include "base/free_memory.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "compile/compiled_scene.h"
 #include "import/scene_file/field_tables.h"
+#include "scene/extent.h"
 #include "staging/load.h"
 
 namespace glint {
@@ -62,12 +64,12 @@ Summary summarise(const InfoArguments& arguments) {
     Diagnostics diagnostics;
     ImportCache cache;
     Summary summary{.scene = load_without_camera(arguments.scene, arguments.options, diagnostics, cache)};
-    const Scene& scene = summary.scene;
-    if (scene.cameras.empty()) choose_camera(scene, arguments.options, diagnostics);  // For its note.
-    summary.bounds = scene_bounds(scene);
+    Scene& scene = summary.scene;
+    light_and_meter(scene, choose_camera(scene, arguments.options, diagnostics), arguments.options, diagnostics, cache);
+    summary.bounds = tight_bounds(scene);
     summary.counts = count_entries(scene);
     summary.diagnostics = diagnostics.entries();
-    CompiledScene compiled;
+    CompiledScene& compiled = cache.compiled();
     compiled.update(scene);
     compiled.view([&](const ArrayInfo& array) {
         summary.memory[size_t(array.category)] += array.bytes;
@@ -123,11 +125,6 @@ std::string as_json(const Summary& summary) {
     return object_text(root) + '\n';
 }
 
-std::string size_text(uint64_t bytes) {
-    if (bytes < 1'000'000) return fmt::format("{:.1f} kB", double(bytes) / 1e3);
-    return fmt::format("{:.1f} MB", double(bytes) / 1e6);
-}
-
 std::string point_text(Vec3 point, const Vec3d& anchor) {
     const Vec3d p = user_point(point, anchor);
     const auto text = [&](int axis) { return fmt::format("{:.{}g}", p[axis] + 0, anchor[axis] == 0 ? 6 : 12); };
@@ -160,8 +157,8 @@ std::string as_table(const Summary& summary) {
     std::vector<std::string> parts;
     parts.reserve(kMemoryNames.size());
     for (size_t i = 0; i < kMemoryNames.size(); ++i)
-        parts.push_back(fmt::format("{} {}", kMemoryNames[i], size_text(summary.memory[i])));
-    row("device memory", fmt::format("{} ({})", size_text(summary.total_memory()), fmt::join(parts, ", ")));
+        parts.push_back(fmt::format("{} {}", kMemoryNames[i], bytes_text(summary.memory[i])));
+    row("device memory", fmt::format("{} ({})", bytes_text(summary.total_memory()), fmt::join(parts, ", ")));
     row("files", scene.files.size());
     for (const Diagnostic& entry : summary.diagnostics) table += to_string(entry) + '\n';
     return printable(table);
@@ -175,7 +172,7 @@ Command info_command() {
     command.footer = "Device memory is the scene's alone; the image and the paths in flight need more.";
     command.positional("SCENE", "An OBJ, PLY, glTF, Mitsuba or glint scene", store(arguments->scene));
     command.flag("--json", "Print JSON, with the names of objects, materials and files too", arguments->json);
-    for (const char* name : {"strict", "animation-time", "animation", "variant", "define"}) {
+    for (const char* name : {"strict", "animation-time", "animation", "variant", "define", "z-up", "allow-path"}) {
         command.render_option(arguments->options, name);
     }
     command.run = [arguments] {

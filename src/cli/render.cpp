@@ -60,7 +60,7 @@ int render(const RenderArguments& arguments) {
     ImportCache cache;
     const Sequence sequence = printing_diagnostics([&](Diagnostics& said) { return Sequence(task, said, cache); });
     auto device = printing_diagnostics([&](Diagnostics& said) { return open_device(task.options, said); });
-    Renderer renderer(cluster ? cluster_device(*cluster, std::move(device)) : std::move(device));
+    Renderer renderer(cluster ? cluster_device(*cluster, std::move(device)) : std::move(device), cache.take_compiled());
     defer_signals();
     for (size_t index = 0; index < sequence.size() && interrupt_status() == 0; ++index) {
         render_shot(renderer, sequence, index, watch, cluster.get());

@@ -10,12 +10,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+fs::path folder_in(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr ? value : "";
+}
+
 std::vector<fs::path> library_candidates() {
     const fs::path name = "libOpenImageDenoise.so.2";
-    if (const char* chosen = std::getenv("GLINT_OIDN")) return {fs::absolute(chosen / name)};
+    if (const fs::path chosen = folder_in("GLINT_OIDN"); !chosen.empty()) return {fs::absolute(chosen / name)};
     std::vector<fs::path> files{program_path().parent_path() / "../lib/glint/oidn" / name};
-    if (const char* data = std::getenv("XDG_DATA_HOME")) files.push_back(fs::path(data) / "glint/oidn" / name);
-    if (const char* home = std::getenv("HOME")) files.push_back(fs::path(home) / ".local/share/glint/oidn" / name);
+    files.push_back(folder_in("XDG_DATA_HOME") / "glint/oidn" / name);
+    files.push_back(folder_in("HOME") / ".local/share/glint/oidn" / name);
+    // A relative one would run code from the working folder, which may be a download's.
+    std::erase_if(files, [](const fs::path& file) { return file.is_relative(); });
     files.push_back(name);
     return files;
 }

@@ -39,15 +39,17 @@ ProgressiveRender::ProgressiveRender(Device& device, const Scene& scene, const F
     }
     if (options.checkpoint || options.sample_range) identity_ = render_identity(scene, frame, options);
     device_.begin_frame(frame_);
-    if (options.checkpoint) resume();
-    if (options.sample_range || mends_.applied != all_mends()) mends_.judge(scene);
+    if (options.checkpoint) resume(scene);
+    if (options.sample_range) mends_.judge(scene);
 }
 
-void ProgressiveRender::resume() {
+void ProgressiveRender::resume(const Scene& scene) {
     std::optional<Checkpoint> checkpoint = read_checkpoint(*options_.checkpoint);
     if (!checkpoint) return;
-    std::string differences = identity_differences(checkpoint->identity, identity_);
     const SampleRange held = checkpoint->samples;
+    if (held.count > 0) mends_.join({.applied = checkpoint->mends});
+    if (mends_.applied != all_mends()) mends_.judge(scene);
+    std::string differences = identity_differences(checkpoint->identity, identity_, mends_.excused_lines());
     if (differences.empty() && (held.first != done_.first || (options_.sample_range && held.count > goal_))) {
         differences = "sample-range";
     }
@@ -60,7 +62,6 @@ void ProgressiveRender::resume() {
                         options_.checkpoint->string(), differences));
     }
     done_ = held;
-    if (held.count > 0) mends_.join({.applied = checkpoint->mends});
     device_.write_film(film->sums);
     if (adaptive_) active_ = adaptive_->active_pixels(*film, done_.count);
 }

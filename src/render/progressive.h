@@ -24,7 +24,7 @@ public:
     const MendRecord& mends() const { return mends_; }
 
 private:
-    void resume();
+    void resume(const Scene& scene);
     bool finished(double seconds) const;
     void render_pass(double seconds_left);
     /// Returns what went wrong, or nothing.

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "image/codecs.h"
 #include "layers/layers.h"
+#include "render/memory_check.h"
 #include "render/progressive.h"
 #include "resume/merge.h"
 #include "settings/option_codecs.h"
@@ -13,6 +15,7 @@
 namespace glint {
 
 FrameParams frame_for(const Scene& scene, const RenderOptions& options) {
+    check_image_size(scene.settings.width, scene.settings.height, 1);
     FrameParams frame = frame_params(scene.cameras.at(scene.active_camera), scene.settings);
     frame.film = film_layout(scene, options);
     frame.region = options.crop.value_or(frame.region);
@@ -23,7 +26,11 @@ FrameParams frame_for(const Scene& scene, const RenderOptions& options) {
     return frame;
 }
 
-Renderer::Renderer(std::unique_ptr<Device> device) : device_(std::move(device)) {}
+Renderer::Renderer(std::unique_ptr<Device> device, std::unique_ptr<CompiledScene> started)
+    : device_(std::move(device)) {
+    if (started && started->options().build_bvh == device_->needs_bvh()) compiled_ = std::move(started);
+}
+
 Renderer::~Renderer() = default;
 
 void Renderer::upload(const Scene& scene, const RenderOptions& options) {
@@ -44,6 +51,7 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
     auto& [image, stats, checkpoint_error] = result;
     Stopwatch watch;
     upload(scene, options);
+    check_memory(frame, options, *device_);
     ProgressiveRender progressive(*device_, scene, frame, options);
     stats = {device_->id(), device_->description(), frame.width, frame.height, frame.seed};
     stats.triangles = triangle_count(scene);

@@ -48,7 +48,8 @@ struct RenderHooks {
 /// Keeps its device and the compiled scene, so that the next render redoes only what differs.
 class Renderer {
 public:
-    explicit Renderer(std::unique_ptr<Device> device);
+    /// `started` is what has been compiled of the first scene already, if anything.
+    explicit Renderer(std::unique_ptr<Device> device, std::unique_ptr<CompiledScene> started = nullptr);
     ~Renderer();
 
     /// Renders the active camera of a scene that `load_scene` made with the same options.

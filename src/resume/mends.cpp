@@ -161,7 +161,9 @@ bool has_nested_solids(const Things& things) {
 struct Mend {
     std::string_view name;   ///< Users' files hold it, and CHANGELOG.md explains it.
     std::string_view fault;  ///< Completes "an earlier release, in which ...".
-    bool (*bears_on)(const Things&);
+    /// Without one, it bears on the scenes that name it in `Scene::mends`.
+    bool (*bears_on)(const Things&) = nullptr;
+    std::string_view changed_lines;  ///< Of a render's identity, apart by commas.
 };
 
 constexpr Mend kMends[] = {
@@ -171,6 +173,8 @@ constexpr Mend kMends[] = {
     {"touching-surfaces", "a transmitting or subsurface material hid a surface that it touched",
      has_touching_clear_thing},
     {"nested-solids", "a clear solid inside another refracted as if against air", has_nested_solids},
+    {"dark-models", "a model that its own lights leave dark got no sky", nullptr, "sky"},
+    {"blown-out-models", "adaptive sampling judged a blown-out model unmetered", nullptr, "exposure"},
 };
 
 }  // namespace
@@ -185,7 +189,8 @@ void MendRecord::judge(const Scene& scene) {
     const Things things = visible_things(scene);
     for (const Mend& mend : kMends) {
         judged.emplace(mend.name);
-        if (mend.bears_on(things)) bearing.emplace(mend.name);
+        const bool bears = scene.mends.contains(std::string(mend.name)) || (mend.bears_on && mend.bears_on(things));
+        if (bears) bearing.emplace(mend.name);
     }
 }
 
@@ -199,6 +204,16 @@ MendNames MendRecord::missing() const {
     MendNames names = bearing;
     std::erase_if(names, [&](const std::string& name) { return applied.contains(name); });
     return names;
+}
+
+std::set<std::string_view> MendRecord::excused_lines() const {
+    const MendNames names = missing();
+    std::set<std::string_view> lines;
+    for (const Mend& mend : kMends) {
+        if (!names.contains(std::string(mend.name))) continue;
+        for (const std::string_view line : split_value(mend.changed_lines, ',')) lines.insert(line);
+    }
+    return lines;
 }
 
 std::string mend_warning(const std::string& name) {

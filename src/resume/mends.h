@@ -25,6 +25,8 @@ struct MendRecord {
     void join(const MendRecord& other);
     /// Those that bear on the scene and that some samples lack.
     MendNames missing() const;
+    /// The lines of a render's identity that the missing mends may have changed.
+    std::set<std::string_view> excused_lines() const;
 };
 
 /// What to say of a file whose samples miss that mend.

@@ -247,7 +247,8 @@ Merged merge_parts(const std::vector<fs::path>& files) {
                 whole = part;
                 merged.options = read_finishing_options(image);
             }
-            std::string differences = identity_differences(whole.identity, part.identity);
+            whole.mends.join(part.mends);
+            std::string differences = identity_differences(whole.identity, part.identity, whole.mends.excused_lines());
             if (differences.empty() && sum && !same_channels(sum->first(), image)) differences = "channels";
             if (!differences.empty()) {
                 throw InputError(fmt::format("it is not of the same render as {}; they differ in: {}",
@@ -257,8 +258,7 @@ Merged merge_parts(const std::vector<fs::path>& files) {
             sum ? sum->add(image, samples) : void(sum.emplace(std::move(image), samples));
             merged.spp += samples;
             whole.total_spp = max(whole.total_spp, part.total_spp);
-            if (is_approximate(whole.identity)) whole.identity = part.identity;
-            whole.mends.join(part.mends);
+            if (is_approximate(whole.identity) || part.mends.applied == all_mends()) whole.identity = part.identity;
             applied.push_back(part.mends.applied);
         } catch (const InputError& error) {
             throw InputError(fmt::format("{}: {}", file.string(), error.what()));

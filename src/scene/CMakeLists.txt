@@ -1,1 +1,3 @@
-glint_library(scene SOURCES anchor.cpp blackbody.cpp material.cpp metals.cpp scene.cpp LINKS glint_base)
+glint_library(scene
+    SOURCES anchor.cpp blackbody.cpp extent.cpp lighting.cpp material.cpp metals.cpp scene.cpp
+    LINKS glint_base)

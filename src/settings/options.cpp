@@ -69,6 +69,7 @@ void check_options(const RenderOptions& o) {
     refuse_if(o.frame_range && o.turntable, "--frame-range and --turntable exclude each other");
     refuse_if(o.all_cameras && (o.camera || o.look_from || o.turntable),
               "--all-cameras excludes --camera, --look-from and --turntable");
+    refuse_if(o.all_cameras && o.stage, "--all-cameras and --stage exclude each other");
     refuse_if(o.sample_range && o.noise_target,
               "--sample-range and --noise-target exclude each other: a part cannot know the whole render's noise");
 }

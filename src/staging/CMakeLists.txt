@@ -1,1 +1,4 @@
-glint_library(staging SOURCES framing.cpp import_cache.cpp load.cpp shots.cpp LINKS glint_import glint_render)
+glint_library(staging
+    SOURCES best_side.cpp camera_choice.cpp first_picture.cpp framing.cpp import_cache.cpp load.cpp pilot.cpp shots.cpp
+        stage.cpp upright.cpp
+    LINKS glint_import glint_render)

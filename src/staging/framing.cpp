@@ -3,22 +3,12 @@
 #include <algorithm>
 
 #include "compile/compiled_scene.h"
+#include "scene/extent.h"
 
 namespace glint {
 namespace {
 
-constexpr float kFill = 0.9F;  // Of the image's tighter side.
 constexpr size_t kInstancedPointBudget = 4'000'000;
-
-std::vector<Vec3> used_vertices(const Mesh& mesh) {
-    std::vector<uint8_t> used(mesh.positions.size());
-    for (const auto& [a, b, c] : mesh.triangles) used[a] = used[b] = used[c] = 1;
-    std::vector<Vec3> points;
-    for (size_t i = 0; i < used.size(); ++i) {
-        if (used[i] != 0) points.push_back(mesh.positions[i]);
-    }
-    return points;
-}
 
 std::vector<Vec3> corners(const Bounds& box) {
     std::vector<Vec3> points;
@@ -43,7 +33,7 @@ std::vector<const Object*> subjects(const Scene& scene) {
     for (const Object& object : scene.objects) {
         if (object.visible) objects.push_back(&object);
     }
-    const auto catches = [](const Object* object) { return object->shadow_catcher; };
+    const auto catches = [](const Object* object) { return object->shadow_catcher || object->name == kStageGround; };
     if (!std::ranges::all_of(objects, catches)) std::erase_if(objects, catches);
     return objects;
 }
@@ -108,16 +98,32 @@ std::vector<Vec3> outline_points(const Scene& scene) {
     return points;
 }
 
-Camera three_quarter_camera(Vec3 up) {
-    const Vec3 vertical = normalize_or(up, {0, 1, 0});
-    const Affine level = look_at({0, 0, 0}, vertical, {0, 0, 1});  // Its y is the front, and its -z is up.
-    const Vec3 front = level.y;
-    const Vec3 around = front * std::cos(radians(35)) + cross(vertical, front) * std::sin(radians(35));
-    const Vec3 eye = around * std::cos(radians(22)) + vertical * std::sin(radians(22));
-    return {.name = "default", .to_world = look_at(eye, {0, 0, 0}, vertical), .fov_degrees = 30};
+std::vector<Vec3> points_in_motion(Scene scene) {
+    constexpr int kPoses = 24;
+    constexpr size_t kPointsPerPose = 200'000;
+    std::vector<Vec3> all;
+    for (int i = 0; i <= kPoses; ++i) {
+        scene.animation->pose(scene, scene.animation->duration_seconds() * float(i) / kPoses);
+        const std::vector<Vec3> points = outline_points(scene);
+        for (size_t k = 0; k < points.size(); k += 1 + points.size() / kPointsPerPose) all.push_back(points[k]);
+    }
+    return all;
 }
 
-Camera fit_camera(Camera camera, std::span<const Vec3> points, float aspect) {
+Affine level_frame(Vec3 up) {
+    const Vec3 vertical = normalize_or(up, {0, 1, 0});
+    const Vec3 front = look_at({0, 0, 0}, vertical, {0, 0, 1}).y;
+    return {cross(vertical, front), vertical, front};
+}
+
+Camera camera_on(Side side, const Affine& level) {
+    const float azimuth = radians(side.azimuth_degrees), elevation = radians(side.elevation_degrees);
+    const Vec3 around = level.z * std::cos(azimuth) + level.x * std::sin(azimuth);
+    const Vec3 eye = around * std::cos(elevation) + level.y * std::sin(elevation);
+    return {.name = "default", .to_world = look_at(eye, {0, 0, 0}, level.y), .fov_degrees = 30};
+}
+
+Camera fit_camera(Camera camera, std::span<const Vec3> points, float aspect, float fill) {
     if (points.empty()) return camera;
     Affine& frame = camera.to_world;
     frame = {normalize_or(frame.x, {1, 0, 0}), normalize_or(frame.y, {0, 1, 0}), normalize_or(frame.z, {0, 0, 1}),
@@ -132,9 +138,9 @@ Camera fit_camera(Camera camera, std::span<const Vec3> points, float aspect) {
     if (camera.projection == Projection::Orthographic) {
         eye.z = box.high.z + size;
         camera.fov_axis = FovAxis::Vertical;
-        camera.orthographic_size = max(max(box.extent().y, box.extent().x / aspect), 1e-3F * size) / kFill;
+        camera.orthographic_size = max(max(box.extent().y, box.extent().x / aspect), 1e-3F * size) / fill;
     } else {
-        const Vec2 slope = half_slopes(camera, aspect) * kFill;
+        const Vec2 slope = half_slopes(camera, aspect) * fill;
         eye.z = max(max(wedge_apex(seen, 0, slope.x).y, wedge_apex(seen, 1, slope.y).y), box.high.z + 0.1F * size);
         eye.x = centered_position(seen, 0, slope.x, eye.z);
         eye.y = centered_position(seen, 1, slope.y, eye.z);

@@ -54,4 +54,9 @@ std::shared_ptr<const Bitmap> ImportCache::sky(const fs::path& path) {
     return sky_;
 }
 
+CompiledScene& ImportCache::compiled() {
+    if (!compiled_) compiled_ = std::make_unique<CompiledScene>();
+    return *compiled_;
+}
+
 }  // namespace glint

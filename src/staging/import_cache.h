@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/compiled_scene.h"
 #include "import/import.h"
 
 namespace glint {
@@ -14,12 +15,18 @@ public:
     Scene scene(const std::filesystem::path& path, const ImportOptions& options, Diagnostics& diagnostics);
     std::shared_ptr<const Bitmap> sky(const std::filesystem::path& path);
 
+    /// For pilot renders, which so build again only what differs.
+    CompiledScene& compiled();
+    /// Null if there was no pilot render. A Renderer can go on from it.
+    std::unique_ptr<CompiledScene> take_compiled() { return std::move(compiled_); }
+
 private:
     std::string scene_key_, scene_stamp_;
     Scene scene_;
     std::vector<Diagnostic> said_;
     std::string sky_stamp_;
     std::shared_ptr<const Bitmap> sky_;
+    std::unique_ptr<CompiledScene> compiled_;
 };
 
 }  // namespace glint

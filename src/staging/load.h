@@ -2,6 +2,7 @@
 #pragma once
 
 #include "settings/options.h"
+#include "staging/camera_choice.h"
 #include "staging/import_cache.h"
 
 namespace glint {
@@ -13,20 +14,18 @@ using ImportProgress = decltype(ImportOptions::progress);
 Scene load_scene(const std::filesystem::path& path, const RenderOptions& options, Diagnostics& diagnostics,
                  const ImportProgress& progress = {});
 
-/// `load_scene`, but with the cameras left as the file has them.
+/// `load_scene`, up to where a camera is chosen.
 Scene load_without_camera(const std::filesystem::path& path, const RenderOptions& options, Diagnostics& diagnostics,
                           ImportCache& cache, const ImportProgress& progress = {});
 
-/// Overrides the settings and the sky, and marks shadow catchers.
+/// Stands the scene upright and on the stage, overrides the settings and the sky, and marks shadow catchers.
 void apply_options(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics);
 
-/// The scene's camera that the options pick, with their overrides; or one that frames the model.
-Camera choose_camera(const Scene& scene, const RenderOptions& options, Diagnostics& diagnostics);
+/// The last step of `load_scene`, for one tone-mapped picture: see first_picture.h.
+void light_and_meter(Scene& scene, const Camera& camera, const RenderOptions& options, Diagnostics& diagnostics,
+                     ImportCache& cache);
 
-/// Whether `choose_camera` places the camera by the model's shape.
-bool frames_the_model(const Scene& scene, const RenderOptions& options);
-
-/// Whether anything visible gives light: the sky, a lamp or a surface.
-bool has_light(const Scene& scene);
+/// Whether it was read from a model file, as against a scene file or a Mitsuba scene.
+bool is_model(const Scene& scene);
 
 }  // namespace glint

@@ -3,27 +3,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "base/error.h"
+#include "staging/first_picture.h"
 #include "staging/framing.h"
 #include "staging/load.h"
+#include "staging/pilot.h"
 
 namespace glint {
 namespace {
 
 constexpr float kDefaultFps = 24;
 
-/// The camera's name as part of a file's, with its index if the name alone would not tell it from the others.
-std::string label_of(const std::vector<Camera>& cameras, size_t index) {
-    const auto plain = [](const Camera& camera) {
-        std::string name = camera.name.substr(0, 100);
+/// Each camera's name as part of a file's, with its index if the name alone would not tell it from the others.
+std::vector<std::string> labels_of(const std::vector<Camera>& cameras) {
+    std::vector<std::string> labels;
+    std::map<std::string, size_t> uses;
+    for (const Camera& camera : cameras) {
+        std::string& name = labels.emplace_back(camera.name.substr(0, 100));
         std::ranges::replace_if(name, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; }, '_');
-        return name;
-    };
-    const std::string name = plain(cameras[index]);
-    const bool unique = !name.empty() && std::ranges::count(cameras, name, plain) == 1;
-    return unique ? name : fmt::format("{}-{}", name.empty() ? "camera" : name, index);
+        ++uses[name];
+    }
+    for (size_t i = 0; i < labels.size(); ++i) {
+        std::string& name = labels[i];
+        if (name.empty() || uses[name] > 1) name = fmt::format("{}-{}", name.empty() ? "camera" : name, i);
+    }
+    return labels;
 }
 
 /// Rings around the axis that hold the points however they turn about it.
@@ -52,21 +59,6 @@ std::vector<Vec3> swept_points(const std::vector<Vec3>& points, Vec3 pivot, Vec3
     return rings;
 }
 
-/// Over the whole animation, so that frames rendered on different machines agree.
-std::vector<Vec3> points_in_motion(Scene scene) {
-    constexpr int kPoses = 24;
-    constexpr size_t kPointsPerPose = 200'000;
-    std::vector<Vec3> all;
-    for (int i = 0; i <= kPoses; ++i) {
-        scene.animation->pose(scene, scene.animation->duration_seconds() * float(i) / kPoses);
-        const std::vector<Vec3> points = outline_points(scene);
-        for (size_t k = 0; k < points.size(); k += 1 + points.size() / kPointsPerPose) all.push_back(points[k]);
-    }
-    return all;
-}
-
-Vec3 up_axis(const RenderOptions& options) { return normalize_or(options.up.value_or(Vec3{}), {0, 1, 0}); }
-
 /// The model seems to turn under a still sky. It is the camera and the sky that move, which needs no new BVH.
 void turn(Scene& scene, Camera& camera, Vec3 pivot, Vec3 up, float angle) {
     const Affine spin = rotation(up, -angle);
@@ -77,10 +69,14 @@ void turn(Scene& scene, Camera& camera, Vec3 pivot, Vec3 up, float angle) {
 
 }  // namespace
 
-Shots::Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache)
+Shots::Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache,
+             bool tone_mapped)
     : options_(std::move(options)), scene_(load_without_camera(file, options_, diagnostics, cache)) {
     list_shots(file);
     if (!options_.all_cameras) fix_camera(diagnostics);
+    const auto take = [&] { return take_readings(cache.compiled()); };
+    light_and_meter(scene_, options_, {is_model(scene_), tone_mapped}, take, diagnostics);
+    if (options_.all_cameras) cameras_ = std::exchange(scene_.cameras, {});
 }
 
 void Shots::list_shots(const std::filesystem::path& file) {
@@ -90,7 +86,7 @@ void Shots::list_shots(const std::filesystem::path& file) {
     };
     if (options.all_cameras) {
         require(!scene_.cameras.empty(), "cameras for --all-cameras");
-        for (size_t i = 0; i < scene_.cameras.size(); ++i) camera_labels_.push_back(label_of(scene_.cameras, i));
+        camera_labels_ = labels_of(scene_.cameras);
     }
     FrameRange range{0, options.turntable.value_or(1) - 1};
     if (options.frame_range) {
@@ -115,25 +111,50 @@ void Shots::fix_camera(Diagnostics& diagnostics) {
         pivot_ = bounds.empty() ? Vec3{} : bounds.center();
         if (options.look_at) pivot_ = from_anchor(*options.look_at, scene_.anchor);
         if (options.turntable) points = swept_points(points, pivot_, up_axis(options));
-        if (framed) camera = fit_camera(camera, points, float(scene_.settings.width) / float(scene_.settings.height));
+        if (framed) camera = frame_points(camera, points, scene_, options);
         camera.focus_distance = options.focus_distance.value_or(camera.focus_distance);
     }
     fixed_camera_ = camera;
 }
 
+Camera Shots::place_camera(Scene& scene, float angle) const {
+    Diagnostics already_said;
+    Camera camera = fixed_camera_ ? *fixed_camera_ : choose_camera(scene, options_, already_said);
+    if (options_.turntable) turn(scene, camera, pivot_, up_axis(options_), angle);
+    return camera;
+}
+
+/// From views spread over the whole sequence, whichever frames are asked for, so that all are lit and exposed alike.
+std::vector<Reading> Shots::take_readings(CompiledScene& compiled) const {
+    constexpr size_t kViews = 4;
+    const bool moves = options_.frame_range || options_.turntable;
+    const size_t views = moves ? kViews : std::min(camera_count(), kViews);
+    std::vector<Reading> readings;
+    for (size_t view = 0; view < views; ++view) {
+        Scene scene = scene_;
+        const float along = (float(view) + 0.5F) / float(views);
+        if (options_.frame_range) scene.animation->pose(scene, along * scene.animation->duration_seconds());
+        if (options_.all_cameras) scene.active_camera = uint32_t(view * camera_count() / views);
+        const Camera camera = place_camera(scene, 2 * kPi * along);
+        const std::vector<Reading> more = read_pilot(scene, camera, compiled, options_.threads.value_or(0));
+        readings.insert(readings.end(), more.begin(), more.end());
+    }
+    return readings;
+}
+
 StagedShot Shots::operator[](size_t index) const {
     StagedShot shot{scene_, options_};
     auto& [scene, options] = shot;
-    const uint32_t frame = frames_[index / camera_count()];
     if (options.frame_range) {
-        options.animation_time = float(frame) / options.fps.value_or(kDefaultFps);
+        if (options.all_cameras) scene.cameras = cameras_;
+        options.animation_time = float(frame(index)) / options.fps.value_or(kDefaultFps);
         scene.animation->pose(scene, *options.animation_time);
     }
-    if (options.all_cameras) scene.active_camera = uint32_t(index % camera_count());
-    Diagnostics already_said;
-    Camera camera = fixed_camera_ ? *fixed_camera_ : choose_camera(scene, options, already_said);
-    if (options.turntable)
-        turn(scene, camera, pivot_, up_axis(options), 2 * kPi * float(frame) / float(*options.turntable));
+    if (options.all_cameras) {
+        scene.cameras = {(options.frame_range ? scene.cameras : cameras_)[index % camera_count()]};
+        scene.active_camera = 0;
+    }
+    Camera camera = place_camera(scene, 2 * kPi * float(frame(index)) / float(options.turntable.value_or(1)));
     scene.active_camera = uint32_t(scene.cameras.size());
     scene.cameras.push_back(std::move(camera));
     return shot;

@@ -1,6 +1,7 @@
 // The pictures that a scene file and options ask for: one, or an animation's frames, a turntable or all cameras.
 #pragma once
 
+#include "layers/metering.h"
 #include "settings/options.h"
 #include "staging/import_cache.h"
 
@@ -14,8 +15,10 @@ struct StagedShot {
 
 class Shots {
 public:
-    /// Loads the scene once. Throws an InputError if it or the options are bad.
-    Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache);
+    /// Loads the scene once. Throws an InputError if it or the options are bad. `tone_mapped` says whether
+    /// any output is, and so whether the picture may need metering.
+    Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache,
+          bool tone_mapped);
 
     size_t size() const { return frames_.size() * camera_count(); }
     /// Shots share meshes and textures, so a Renderer builds again only what moved.
@@ -32,10 +35,14 @@ private:
     size_t camera_count() const { return std::max<size_t>(camera_labels_.size(), 1); }
     void list_shots(const std::filesystem::path& file);
     void fix_camera(Diagnostics& diagnostics);
+    /// A turntable also turns the sky, by that angle.
+    Camera place_camera(Scene& scene, float angle) const;
+    std::vector<Reading> take_readings(CompiledScene& compiled) const;
 
     RenderOptions options_;
     Scene scene_;
     std::vector<uint32_t> frames_{0};
+    std::vector<Camera> cameras_;  ///< With `--all-cameras`, kept apart so that no shot copies them all.
     std::vector<std::string> camera_labels_;
     std::optional<Camera> fixed_camera_;  ///< Absent if it is chosen anew for each shot.
     Vec3 pivot_{};

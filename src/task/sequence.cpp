@@ -57,7 +57,8 @@ RenderTask checked(RenderTask task) {
 
 Sequence::Sequence(RenderTask task, Diagnostics& diagnostics, ImportCache& cache, bool check_outputs)
     : task_(check_outputs ? checked(std::move(task)) : std::move(task)),
-      shots_(task_.scene, task_.options, diagnostics, cache) {
+      shots_(task_.scene, task_.options, diagnostics, cache,
+             lowercase_extension(task_.output) == ".png" || lowercase_extension(task_.output) == ".jpg") {
     const RenderOptions& options = task_.options;
     warn_of_what_the_format_drops(task_, diagnostics);
     frame_for(shot(0).scene, options);

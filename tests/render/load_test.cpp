@@ -90,10 +90,7 @@ TEST(Load, ABareModelGetsACameraAndALightWithNotes) {
     EXPECT_EQ(load(folder / "bare.obj", "--sky=none").sky.kind, SkyKind::None);
 }
 
-TEST(Load, ALitSceneKeepsItsBlackSkyUnlessGivenOne) {
-    Diagnostics said;
-    EXPECT_EQ(load_scene(cornell_box(), {}, said).sky.kind, SkyKind::None);
-    EXPECT_THAT(said.entries(), testing::Contains(testing::Field(&Diagnostic::message, HasSubstr("--sky studio"))));
+TEST(Load, OptionsReplaceTheSky) {
     const Sky sky = load(cornell_box(), "--env-color=1,2,3 --env-strength=2").sky;
     EXPECT_EQ(sky, (Sky{.kind = SkyKind::Color, .color = {1, 2, 3}, .strength = 2}));
     EXPECT_THAT(refusal([] { load(cornell_box(), "--env=absent.hdr"); }), HasSubstr("absent.hdr"));

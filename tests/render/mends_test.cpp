@@ -7,10 +7,10 @@
 namespace glint::test {
 namespace {
 
-std::string bearing_on(const std::filesystem::path& file) {
+std::string bearing_on(const std::filesystem::path& file, const std::string& line = "") {
     Diagnostics diagnostics;
     MendRecord record;
-    record.judge(load_scene(file, {}, diagnostics));
+    record.judge(load_scene(file, options_of(line), diagnostics));
     return to_text(record.bearing);
 }
 
@@ -28,7 +28,7 @@ const std::string kSmall = R"("radius": 0.5)", kAside = R"("position": [3, 0, 0]
 const std::string kFloor = R"({"shape": "rectangle", "size": 5, "facing": [0, 1, 0], "position": [0, -1, 0]})";
 
 TEST(Mends, NoneBearsOnAnOrdinaryScene) {
-    EXPECT_EQ(bearing_on(cornell_box()), "");
+    EXPECT_EQ(bearing_on(cornell_box(), kCornellView), "");
     EXPECT_EQ(bearing_among(kFloor + "," + ball(R"("coat_weight": 1)") + "," + ball(kLamp, kAside)), "");
     EXPECT_EQ(bearing_among(R"({"shape": "box", "size": [3000, 800, 1000], "position": [9000, 0, 0]})"), "");
     EXPECT_EQ(bearing_among(kFloor + "," + ball("", R"("radius": 1e-4, "position": [9, 0, 0])")), "");

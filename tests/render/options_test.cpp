@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "rendering.h"
+#include "settings/stored_settings.h"
 
 namespace glint::test {
 namespace {
@@ -9,18 +10,21 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+const std::string kEveryOption =
+    "--size=640x480 --spp=7 --time=0.1 --seed=4294967295 --max-bounces=0 --filter=tent --clamp=2.5 "
+    "--regularize=0.3 --camera=left --look-from=-1,2.0000002,3e+20 --look-at=0,0,0 --up=0,0,1 --fov=39.3 "
+    "--orthographic=2 --aperture=0.01 --focus-distance=3 --env=sky.hdr --env-color=1,0.5,0 --sky=daylight "
+    "--env-strength=2 --env-rotation=-90 --transparent --stage --z-up=false --animation-time=1.5 --animation=walk "
+    "--variant=1 "
+    "--define=a=b=c --define=spp=3 --shadow-catcher=floor --shadow-catcher=wall --allow-path=maps --strict "
+    "--device=cuda:1,0 "
+    "--threads=3 --accel=glint --exposure=-1 --tone-map=pbr-neutral --denoise --noise-target=0.02 --min-spp=8 "
+    "--aov=albedo,depth,variance --crop=1,2,3,4 --half --png16 --stats=s.json --sample-range=3:7 "
+    "--checkpoint=c --checkpoint-every=5 --frame-range=2-10x2 --fps=30 --turntable=8 --all-cameras";
+
 TEST(Options, EveryOneIsWrittenBackAsItWasRead) {
-    const std::string line =
-        "--size=640x480 --spp=7 --time=0.1 --seed=4294967295 --max-bounces=0 --filter=tent --clamp=2.5 "
-        "--regularize=0.3 --camera=left --look-from=-1,2.0000002,3e+20 --look-at=0,0,0 --up=0,0,1 --fov=39.3 "
-        "--orthographic=2 --aperture=0.01 --focus-distance=3 --env=sky.hdr --env-color=1,0.5,0 --sky=daylight "
-        "--env-strength=2 --env-rotation=-90 --transparent --animation-time=1.5 --animation=walk --variant=1 "
-        "--define=a=b=c --define=spp=3 --shadow-catcher=floor --shadow-catcher=wall --strict --device=cuda:1,0 "
-        "--threads=3 --accel=glint --exposure=-1 --tone-map=pbr-neutral --denoise --noise-target=0.02 --min-spp=8 "
-        "--aov=albedo,depth,variance --crop=1,2,3,4 --half --png16 --stats=s.json --sample-range=3:7 "
-        "--checkpoint=c --checkpoint-every=5 --frame-range=2-10x2 --fps=30 --turntable=8 --all-cameras";
-    const RenderOptions options = options_of(line);
-    EXPECT_EQ(shell_line(to_arguments(options)), line);
+    const RenderOptions options = options_of(kEveryOption);
+    EXPECT_EQ(shell_line(to_arguments(options)), kEveryOption);
     for (const OptionSpec& spec : option_table()) EXPECT_FALSE(spec.get(options).empty()) << spec.name;
     EXPECT_TRUE(to_arguments({}).empty());
 }
@@ -31,6 +35,12 @@ TEST(Options, EveryOneIsInTheManual) {
     for (const OptionSpec& spec : option_table()) {
         EXPECT_NE(manual.find("`--" + std::string(spec.name)), std::string::npos) << spec.name;
     }
+}
+
+TEST(Options, TheSchemaIsTheTables) {
+    const std::string schema = read_file(source_dir() / "docs/scene.schema.json");
+    for (const StoredSetting& setting : stored_settings())
+        EXPECT_THAT(schema, HasSubstr(json_string(setting.key) + ": " + setting.schema));
 }
 
 TEST(Options, BadValuesAreRefusedByName) {
@@ -70,9 +80,9 @@ TEST(Options, BadValuesAreRefusedByName) {
 }
 
 TEST(Options, ContradictionsAreRefused) {
-    for (const char* line :
-         {"--look-from=1,1,1 --look-at=1,1,1", "--up=0,0,0", "--fov=30 --orthographic=1", "--spp=8 --sample-range=0:9",
-          "--sample-range=0:9 --noise-target=0.1", "--checkpoint-every=3", "--all-cameras --camera=0"}) {
+    for (const char* line : {"--look-from=1,1,1 --look-at=1,1,1", "--up=0,0,0", "--fov=30 --orthographic=1",
+                             "--spp=8 --sample-range=0:9", "--sample-range=0:9 --noise-target=0.1",
+                             "--checkpoint-every=3", "--all-cameras --camera=0", "--all-cameras --stage"}) {
         EXPECT_THROW(check_options(options_of(line)), InputError) << line;
     }
 }
@@ -87,6 +97,29 @@ TEST(Options, JsonMeansWhatTheCommandLineDoes) {
     EXPECT_THAT(to_arguments(options),
                 ElementsAre("--size=64x32", "--spp=1000000", "--max-bounces=2", "--look-at=0,1.5,-2",
                             "--env=folder/sky.hdr", "--define=res=4", "--aov=alpha,uv", "--sample-range=2:5"));
+}
+
+TEST(Options, NullUnsetsEachOne) {
+    for (const OptionSpec& spec : option_table()) {
+        RenderOptions options = options_of(kEveryOption);
+        set_options(options, parse_json("{" + json_string(spec.name) + ": null}", "jobs"), "");
+        for (const OptionSpec& other : option_table())
+            EXPECT_EQ(other.get(options).empty(), &other == &spec) << spec.name << " and " << other.name;
+    }
+    RenderOptions metered = options_of("--exposure=auto");
+    set_options(metered, parse_json(R"({"exposure": null})", "jobs"), "");
+    EXPECT_TRUE(to_arguments(metered).empty());
+}
+
+TEST(Options, TheLastExposureHolds) {
+    EXPECT_THAT(to_arguments(options_of("--exposure=1 --exposure=auto")), ElementsAre("--exposure=auto"));
+    EXPECT_THAT(to_arguments(options_of("--exposure=auto --exposure=1")), ElementsAre("--exposure=1"));
+}
+
+TEST(Options, PublicArgumentsNameNoFolder) {
+    EXPECT_THAT(to_public_arguments(options_of("--env=/home/ann/sky.hdr --define=map=/home/ann/a.png --define=r=1/2 "
+                                               "--allow-path=/home/ann --stats=logs/s.json")),
+                ElementsAre("--env=sky.hdr", "--define=map=a.png", "--define=r=1/2", "--stats=s.json"));
 }
 
 TEST(Options, JsonMistakesNameTheLine) {

@@ -75,6 +75,33 @@ TEST_F(Resume, TheSceneCountsByItsContents) {
     EXPECT_THAT(refusal(resume), HasSubstr("differs in: scene"));
 }
 
+TEST_F(Resume, SwappedFilesAreAnotherScene) {
+    const std::string square = "v -1 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n", other = "v 0 0 1\n" + square;
+    const fs::path scene = folder_.write(
+        "scene.json", R"({"version": 1, "objects": [{"model": "a.obj"}, {"model": "b.obj", "scale": 2}]})");
+    const auto resume = [&](const std::string& a, const std::string& b) {
+        folder_.write("a.obj", a);
+        folder_.write("b.obj", b);
+        render(scene, kCornellView + checkpoint_);
+    };
+    resume(square, other);
+    EXPECT_THAT(refusal([&] { resume(other, square); }), HasSubstr("differs in: which file is which"));
+}
+
+TEST_F(Resume, ADarkModelFromBeforeItsMendGoesOnWithAWarning) {
+    render(cornell_box(), "--sky=none --spp=4" + checkpoint_);
+    EXPECT_THAT(refusal([&] { render(cornell_box(), checkpoint_); }), HasSubstr("differs in: sky"));
+
+    const Checkpoint held = *read_checkpoint(file_);
+    const FrameParams frame = frame_params({}, {.width = 24, .height = 16});
+    write_checkpoint(file_, held.identity, held.samples, {}, *restore_film(held, frame));
+    std::string said;
+    const RenderHooks hooks{.warn = [&](const std::string& text) { said += text; }};
+    EXPECT_THAT(refusal([&] { render(cornell_box(), "--seed=1" + checkpoint_); }), HasSubstr("differs in: seed."));
+    EXPECT_EQ(render(cornell_box(), checkpoint_, hooks).stats.resumed_spp, 4);
+    EXPECT_THAT(said, HasSubstr("got no sky"));
+}
+
 TEST_F(Resume, EveryCutAndEveryFlippedByteIsNoticed) {
     write_checkpoint(file_, "seed: 1\n", {0, 2}, all_mends(), {{.region = {0, 0, 1, 1}}, {1, 2, 3, 1, 2}});
     ASSERT_EQ(read_checkpoint(file_)->channels.at("radiance"), (std::vector<double>{1, 2, 3}));

@@ -38,6 +38,7 @@ Loaded load(const fs::path& file, const RenderOptions& options, std::optional<Si
     if (fit) scene.settings = {.width = fit->width, .height = fit->height};
     const Camera camera = choose_camera(scene, options, diagnostics);
     scene.settings = settings;
+    light_and_meter(scene, camera, options, diagnostics, cache);
     Origin origin{file, options, diagnostics.entries(), FileWatcher(scene.files, started)};
     return {std::move(scene), camera, std::move(origin)};
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "staging/framing.h"
+
+namespace glint {
+
+/// From where a model shows best: the usual three-quarter view or, for a flat one, from nearer its face.
+/// `points` are its outline, and `level` is its `level_frame`.
+Side best_side(const Scene& scene, std::span<const Vec3> points, const Affine& level);
+
+}  // namespace glint

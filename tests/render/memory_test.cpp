@@ -1,0 +1,38 @@
+#include <sys/resource.h>
+
+#include "base/free_memory.h"
+#include "rendering.h"
+
+namespace glint::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+TEST(Memory, AFrameThatNoMachineHoldsIsRefusedBeforeItsFirstSample) {
+    int passes = 0;
+    const RenderHooks hooks{.progress = [&](const RenderProgress&) { ++passes; }};
+    if (free_memory().bytes > 500'000'000'000) GTEST_SKIP() << "this one does";
+    EXPECT_THAT(refusal<DeviceError>([&] { render_cornell("--size=32768x16384 --aov=all --checkpoint=c", hooks); }),
+                AllOf(HasSubstr("32768x16384"), HasSubstr(" GB of memory"), HasSubstr("--crop")));
+    EXPECT_EQ(passes, 0);
+    EXPECT_EQ(render_cornell("--size=32768x16384 --aov=all --crop=0,0,4,4").image.width, 4);
+}
+
+TEST(Memory, TheProcessesOwnLimitCounts) {
+    constexpr uint64_t kLimit = 4'000'000'000;
+    rlimit usual{};
+    getrlimit(RLIMIT_DATA, &usual);
+    const auto left_under = [&](uint64_t bytes) {
+        const rlimit lower{bytes, usual.rlim_max};
+        setrlimit(RLIMIT_DATA, &lower);
+        const uint64_t left = free_memory().bytes;
+        setrlimit(RLIMIT_DATA, &usual);
+        return left;
+    };
+    EXPECT_LT(left_under(kLimit), kLimit);
+    EXPECT_GT(free_memory().bytes, 0);
+}
+
+}  // namespace
+}  // namespace glint::test
