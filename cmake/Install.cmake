@@ -63,8 +63,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+# Opened at run time, where dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libtiff6)
 if(GLINT_VIEWER)
-    # Opened at run time, where dpkg-shlibdeps cannot see them.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglfw3 | libglfw3-wayland, libgl1")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libglfw3 | libglfw3-wayland, libgl1")
 endif()
 include(CPack)

@@ -89,7 +89,12 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
     if (std::uint64_t(status.st_size) > max_bytes) {
         throw InputError(fmt::format("{}: {} bytes is over the limit of {}", path.string(), status.st_size, max_bytes));
     }
-    std::string bytes(status.st_size, '\0');
+    std::string bytes;
+    try {
+        bytes.resize(status.st_size);
+    } catch (const std::bad_alloc&) {
+        throw DeviceError(fmt::format("{}: out of memory: reading it needs {} bytes", path.string(), status.st_size));
+    }
     std::size_t filled = 0;
     while (filled < bytes.size()) {
         const ssize_t count = read(file.value, bytes.data() + filled, bytes.size() - filled);

@@ -4,5 +4,5 @@ glint_library(compile
             frame_params.cpp solids.cpp lights/compiled_lights.cpp lights/compiled_sky.cpp lights/daylight.cpp
             lights/emitter_list.cpp lights/emitting_meshes.cpp lights/light_tree_builder.cpp lights/portal_finder.cpp
             lights/portal_fit.cpp lights/studio.cpp
-    LINKS glint_scene glint_tables TBB::tbb)
+    LINKS glint_image glint_scene glint_tables TBB::tbb)
 add_subdirectory(bvh)

@@ -9,6 +9,22 @@ constexpr uint32_t kMostOctaves = 12;
 
 size_t aligned(size_t bytes) { return (bytes + 15) / 16 * 16; }
 
+/// Only of the bitmaps whose texels depend on it, so that editing a material seldom copies them all again.
+std::map<const Bitmap*, BitmapUse> bitmap_uses(const Scene& scene) {
+    std::map<const Bitmap*, BitmapUse> uses;
+    for (const Material& material : scene.materials) {
+        for (const ParamInfo& info : param_table()) {
+            const Input& input = material[info.param];
+            const Bitmap* bitmap =
+                input.texture < scene.textures.size() ? scene.textures[input.texture].bitmap.get() : nullptr;
+            if (bitmap == nullptr || !(bitmap->premultiplied || bitmap->to_stored_primaries)) continue;
+            uses[bitmap].alpha |= input.channel == Channel::Alpha;
+            uses[bitmap].color |= input.channel != Channel::Alpha && info.type == ParamType::Color;
+        }
+    }
+    return uses;
+}
+
 }  // namespace
 
 void CompiledTextures::update(const Scene& scene) {
@@ -21,7 +37,8 @@ void CompiledTextures::update(const Scene& scene) {
         bitmaps.push_back(texture.bitmap);
         total += aligned(texture.bitmap->bytes.size());
     }
-    if (bitmaps == bitmaps_) return;
+    std::map<const Bitmap*, BitmapUse> uses = bitmap_uses(scene);
+    if (bitmaps == bitmaps_ && uses == uses_) return;
 
     bitmaps_.clear();
     images_.clear();
@@ -30,10 +47,14 @@ void CompiledTextures::update(const Scene& scene) {
     for (const auto& bitmap : bitmaps) {
         images_[bitmap.get()] = {bytes.size(), int(bitmap->width), int(bitmap->height), bitmap->channels,
                                  uint32_t(bitmap->sample_bytes())};
-        bytes.insert(bytes.end(), bitmap->bytes.begin(), bitmap->bytes.end());
+        const auto use = uses.find(bitmap.get());
+        const std::optional<Bitmap> changed = use == uses.end() ? std::nullopt : adapted(*bitmap, use->second);
+        const std::vector<uint8_t>& texels = changed ? changed->bytes : bitmap->bytes;
+        bytes.insert(bytes.end(), texels.begin(), texels.end());
         bytes.resize(aligned(bytes.size()));
     }
     bitmaps_ = std::move(bitmaps);
+    uses_ = std::move(uses);
 }
 
 TextureBinding CompiledTextures::bind(const Texture& texture, const Input& input, bool scalar) const {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "compile/flat_array.h"
+#include "image/convert.h"
 #include "kernels/textures/texture_data.h"
 #include "scene/scene.h"
 
@@ -17,6 +18,7 @@ public:
 
 private:
     std::vector<std::shared_ptr<const Bitmap>> bitmaps_;
+    std::map<const Bitmap*, BitmapUse> uses_;
     std::map<const Bitmap*, ImageData> images_;
     FlatArray<uint8_t> texels_;
 };

@@ -1,8 +1,14 @@
 pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR)
+pkg_check_modules(jpeg REQUIRED IMPORTED_TARGET libjpeg)
+pkg_check_modules(tiff REQUIRED IMPORTED_TARGET GLOBAL libtiff-4>=4.5)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 
 glint_library(image
-    SOURCES bitmap.cpp exr.cpp image.cpp netpbm.cpp png.cpp radiance.cpp stb.cpp tone_map.cpp
+    SOURCES alpha.cpp bitmap.cpp convert.cpp encoding_bytes.cpp exr_picture.cpp exr_primaries.cpp exr_read.cpp
+            exr_write.cpp image.cpp jpeg.cpp netpbm.cpp png.cpp quantize.cpp radiance.cpp stb.cpp tga.cpp tiff.cpp
+            tiff_file.cpp tone_map.cpp
     LINKS glint_base)
-target_link_libraries(glint_image PRIVATE PkgConfig::openexr PkgConfig::stb PkgConfig::webp ZLIB::ZLIB)
+target_link_libraries(glint_image PRIVATE
+    PkgConfig::jpeg PkgConfig::openexr PkgConfig::stb PkgConfig::webp ZLIB::ZLIB)
+target_include_directories(glint_image SYSTEM PRIVATE ${tiff_INCLUDE_DIRS})

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <webp/decode.h>
 
+#include <cmath>
+
 #include "base/files.h"
 #include "image/codecs.h"
 
 namespace glint {
 namespace {
-
-using namespace std::string_view_literals;
 
 bool is_webp(std::string_view bytes) {
     return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
@@ -22,9 +22,13 @@ Bitmap decode_webp(std::string_view bytes) {
     if (features.has_animation) throw InputError("animated WebP is not supported");
     Bitmap bitmap = allocate_bitmap(features.width, features.height, features.has_alpha ? 4 : 3, SampleType::U8);
     const auto decode = features.has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
-    if (!decode(data, bytes.size(), bitmap.bytes.data(), bitmap.bytes.size(), int(bitmap.width * bitmap.channels))) {
-        throw InputError("damaged or truncated WebP image");
-    }
+    // A lossless image is first decoded whole, at four bytes a pixel.
+    needing_memory(bitmap.bytes.size() + uint64_t{4} * bitmap.width * bitmap.height, [&] {
+        const int row_bytes = int(bitmap.width * bitmap.channels);
+        if (!decode(data, bytes.size(), bitmap.bytes.data(), bitmap.bytes.size(), row_bytes)) {
+            throw InputError("damaged or truncated WebP image");
+        }
+    });
     return bitmap;
 }
 
@@ -34,8 +38,7 @@ void refuse_known_strangers(std::string_view bytes) {
     if (bytes.starts_with("version https://git-lfs")) {
         throw InputError("this is a Git LFS pointer, not the image; run `git lfs pull`");
     }
-    constexpr std::pair<std::string_view, std::string_view> kFormats[] = {
-        {"II*\0"sv, "TIFF"}, {"MM\0*"sv, "TIFF"}, {"DDS ", "DDS"}, {"\xABKTX", "KTX"}};
+    constexpr std::pair<std::string_view, std::string_view> kFormats[] = {{"DDS ", "DDS"}, {"\xABKTX", "KTX"}};
     for (const auto& [magic, format] : kFormats) {
         if (bytes.starts_with(magic)) {
             throw InputError(fmt::format("{} images are not supported; convert it to PNG or EXR", format));
@@ -57,10 +60,20 @@ void check_image_size(int64_t width, int64_t height, uint64_t channels) {
     }
 }
 
+void check_density(int64_t width, int64_t height, size_t file_bytes) {
+    if (uint64_t(width * height) > 8256 * file_bytes) throw truncated_file();
+}
+
+DeviceError out_of_memory(uint64_t bytes) {
+    return DeviceError(fmt::format("out of memory: the image needs about {} bytes ({:.0f} MB)", bytes,
+                                   std::ceil(double(bytes) / 1e6)));
+}
+
 Bitmap allocate_bitmap(int64_t width, int64_t height, uint32_t channels, SampleType type) {
     check_image_size(width, height, channels);
     Bitmap bitmap{uint32_t(width), uint32_t(height), channels, type};
-    bitmap.bytes.resize(size_t(width * height) * channels * bitmap.sample_bytes());
+    const size_t size = size_t(width * height) * channels * bitmap.sample_bytes();
+    needing_memory(size, [&] { bitmap.bytes.resize(size); });
     return bitmap;
 }
 
@@ -71,6 +84,9 @@ Bitmap decode_bitmap(std::string_view bytes, const std::string& name) {
         if (is_webp(bytes)) return decode_webp(bytes);
         if (is_netpbm(bytes)) return decode_netpbm(bytes);
         if (is_radiance(bytes)) return decode_radiance(bytes);
+        if (is_jpeg(bytes)) return decode_jpeg(bytes);
+        if (is_tiff(bytes)) return decode_tiff(bytes);
+        if (is_tga(bytes)) return decode_tga(bytes);
         return decode_with_stb(bytes);
     });
 }

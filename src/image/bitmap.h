@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,12 +20,18 @@ inline constexpr uint64_t kMaxImageValues = uint64_t{1} << 32;  ///< Pixels time
 
 enum class SampleType : uint8_t { U8, U16, F32 };
 
+using ColorMatrix = std::array<Vec3, 3>;  ///< Rows.
+
 /// A texture or sky as decoded, at its own bit depth. Top row first; grey, grey and alpha, RGB or RGBA.
 struct Bitmap {
     uint32_t width = 0, height = 0, channels = 0;
     SampleType type = SampleType::U8;
     std::vector<uint8_t> bytes;
     bool mended = false;  ///< Release 0.1.0 decoded the file otherwise, or not at all.
+    /// The colour has been multiplied by an alpha that is not 1 everywhere. Only floats are left so.
+    bool premultiplied = false;
+    /// If the colour was converted to Rec. 709: the way back, for a map that holds no colour.
+    std::optional<ColorMatrix> to_stored_primaries;
 
     size_t sample_bytes() const { return size_t{1} << uint32_t(type); }
     bool has_alpha() const { return channels == 2 || channels == 4; }
@@ -55,8 +63,8 @@ private:
     }
 };
 
-/// Decodes PNG, JPEG, TGA, BMP, GIF, PSD, PNM, WebP, HDR, EXR or PFM, whatever its name says.
-/// Throws an InputError that starts with `name`.
+/// Decodes PNG, JPEG, TIFF, TGA, BMP, GIF, PSD, PNM, WebP, HDR, EXR or PFM, whatever its name says.
+/// Throws an InputError that starts with `name`, or such a DeviceError if memory runs out.
 Bitmap decode_bitmap(std::string_view bytes, const std::string& name);
 Bitmap read_bitmap(const std::filesystem::path& path);
 

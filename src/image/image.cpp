@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "base/files.h"
+#include "image/alpha.h"
 #include "image/codecs.h"
+#include "image/quantize.h"
 #include "kernels/math/color.h"
 
 namespace glint {
@@ -28,25 +30,6 @@ const float* required_channel(const Image& image, const std::string& name) {
     return channel->values.data();
 }
 
-/// With `alpha`, the colour is no longer premultiplied, as PNG requires.
-Bitmap tone_mapped(const Image& image, const Display& display, SampleType type, const ImageChannel* alpha) {
-    const ColorView color(image);
-    Bitmap bitmap = allocate_bitmap(image.width, image.height, alpha ? 4 : 3, type);
-    for (size_t i = 0; i < image.pixel_count(); ++i) {
-        const float coverage = alpha ? saturate(alpha->values[i]) : 1;
-        const Vec3 shown = to_display(coverage > 0 ? color[i] / coverage : Vec3{}, display);
-        for (uint32_t c = 0; c < bitmap.channels; ++c) {
-            const float value = c < 3 ? shown[int(c)] : coverage;
-            if (type == SampleType::U8) {
-                bitmap.store(i * bitmap.channels + c, uint8_t(std::lround(value * 255)));
-            } else {
-                bitmap.store(i * bitmap.channels + c, uint16_t(std::lround(value * 65535)));
-            }
-        }
-    }
-    return bitmap;
-}
-
 std::string encode(Format format, const Image& image, const ImageEncoding& encoding) {
     check_image_size(image.width, image.height, image.channels.size());
     for (const ImageChannel& channel : image.channels) {
@@ -55,9 +38,9 @@ std::string encode(Format format, const Image& image, const ImageEncoding& encod
     if (format == Format::Exr) return encode_exr(image, encoding.half);
     if (format == Format::Pfm) return encode_pfm(image);
     if (format == Format::Radiance) return encode_radiance(image);
-    if (format == Format::Jpeg) return encode_jpeg(tone_mapped(image, encoding.display, SampleType::U8, nullptr));
+    if (format == Format::Jpeg) return encode_jpeg(tone_mapped(image, encoding, SampleType::U8, nullptr));
     const SampleType type = encoding.png16 ? SampleType::U16 : SampleType::U8;
-    return encode_png(tone_mapped(image, encoding.display, type, is_transparent(image) ? image.find("A") : nullptr));
+    return encode_png(tone_mapped(image, encoding, type, shown_alpha(image)));
 }
 
 Image linearized(const Bitmap& bitmap) {
@@ -67,7 +50,8 @@ Image linearized(const Bitmap& bitmap) {
     if (bitmap.has_alpha()) image.add("A");
     for (size_t i = 0; i < image.pixel_count(); ++i) {
         const Vec4 texel = bitmap.texel(uint32_t(i % image.width), uint32_t(i / image.width));
-        const Vec3 color = bitmap.type == SampleType::F32 ? texel.xyz() : srgb_to_linear(texel.xyz()) * texel.w;
+        const Vec3 linear = bitmap.type == SampleType::F32 ? texel.xyz() : srgb_to_linear(texel.xyz());
+        const Vec3 color = bitmap.premultiplied ? linear : linear * texel.w;
         for (int c = 0; c < 3; ++c) image.channels[c].values[i] = color[c];
         if (bitmap.has_alpha()) image.channels[3].values[i] = texel.w;
     }

@@ -56,15 +56,17 @@ private:
 };
 
 struct ImageEncoding {
-    Display display;     ///< PNG and JPEG.
-    bool half = false;   ///< EXR.
-    bool png16 = false;  ///< PNG with 16 bits a channel.
+    Display display;      ///< PNG and JPEG.
+    bool half = false;    ///< EXR.
+    bool png16 = false;   ///< PNG with 16 bits a channel.
+    bool dither = false;  ///< 8-bit PNG and JPEG.
 };
 
 /// Throws an InputError unless the extension is one that `write_image` knows and the file can be written.
 void check_image_output(const std::filesystem::path& path);
 
-/// Replaces the file atomically. EXR keeps every channel and attribute; PNG keeps R, G, B and A; the rest R, G and B.
+/// Replaces the file atomically. EXR keeps every channel and attribute; PNG keeps R, G, B and, if it shows
+/// (see alpha.h), A; the rest R, G and B.
 void write_image(const std::filesystem::path& path, const Image& image, const ImageEncoding& encoding = {});
 
 /// Gives at least R, G and B, linear: integer formats are taken as sRGB.

@@ -50,13 +50,14 @@ std::string deflated(const std::vector<uint8_t>& bytes) {
 
 std::string encode_png(const Bitmap& bitmap) {
     constexpr char kColorTypeOfChannels[] = {0, 0, 4, 2, 6};
-    constexpr size_t kChunkBytes = size_t{1} << 24;
+    constexpr size_t kChunkBytes = size_t{1} << 24, kChunkFrame = 12;
     std::string file = "\x89PNG\r\n\x1a\n";
     append_chunk(file, "IHDR",
                  big_endian(bitmap.width) + big_endian(bitmap.height) +
                      std::string{char(8 * bitmap.sample_bytes()), kColorTypeOfChannels[bitmap.channels], 0, 0, 0});
     append_chunk(file, "sRGB", std::string(1, '\0'));
     const std::string data = deflated(filtered_rows(bitmap));
+    file.reserve(file.size() + data.size() + kChunkFrame * (data.size() / kChunkBytes + 2));
     for (size_t at = 0; at < data.size(); at += kChunkBytes) {
         append_chunk(file, "IDAT", std::string_view(data).substr(at, kChunkBytes));
     }

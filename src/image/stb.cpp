@@ -55,26 +55,28 @@ Bitmap decode_with_stb(std::string_view bytes) {
         throw InputError("not an image of a known format, or its header is damaged or its size over the limit");
     }
     check_image_size(width, std::abs(int64_t{height}), channels);  // A top-down BMP has a negative height.
-
-    // stb would spend long filling in the pixels that a tiny file claims. The densest packing is that of
-    // PNG: 8 pixels to a byte, deflated 1032 times.
-    if (int64_t{width} * std::abs(int64_t{height}) > 8256 * std::ssize(bytes)) throw truncated_file();
+    check_density(width, std::abs(int64_t{height}), bytes.size());
 
     const bool deep = stbi_is_16_bit_from_memory(data, int(bytes.size()));
-    const stbi_io_callbacks callbacks{WatchedSource::read, WatchedSource::skip, WatchedSource::at_end};
-    WatchedSource source{bytes};
-    const std::unique_ptr<void, void (*)(void*)> pixels(
-        deep ? static_cast<void*>(stbi_load_16_from_callbacks(&callbacks, &source, &width, &height, &channels, 0))
-             : stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 0),
-        stbi_image_free);
-    if (source.overrun) throw truncated_file();
-    if (!pixels) {
-        const char* reason = stbi_failure_reason();
-        throw InputError(std::string("cannot decode the image: ") + (reason ? reason : "it is damaged"));
-    }
-    Bitmap bitmap = allocate_bitmap(width, height, channels, deep ? SampleType::U16 : SampleType::U8);
-    std::memcpy(bitmap.bytes.data(), pixels.get(), bitmap.bytes.size());
-    return bitmap;
+    // stb holds the pixels twice while it unfilters a PNG, and so does the copy below.
+    return needing_memory(int64_t{width} * std::abs(int64_t{height}) * channels * (deep ? 4 : 2), [&] {
+        const stbi_io_callbacks callbacks{WatchedSource::read, WatchedSource::skip, WatchedSource::at_end};
+        WatchedSource source{bytes};
+        const std::unique_ptr<void, void (*)(void*)> pixels(
+            deep ? static_cast<void*>(stbi_load_16_from_callbacks(&callbacks, &source, &width, &height, &channels, 0))
+                 : stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 0),
+            stbi_image_free);
+        if (source.overrun) throw truncated_file();
+        if (!pixels) {
+            const char* reason = stbi_failure_reason();
+            throw InputError(std::string("cannot decode the image: ") + (reason ? reason : "it is damaged"));
+        }
+        const SampleType type = deep ? SampleType::U16 : SampleType::U8;
+        Bitmap bitmap{uint32_t(width), uint32_t(height), uint32_t(channels), type};
+        const auto* first = static_cast<const uint8_t*>(pixels.get());
+        bitmap.bytes.assign(first, first + size_t(width) * height * channels * bitmap.sample_bytes());
+        return bitmap;
+    });
 }
 
 std::string encode_jpeg(const Bitmap& bitmap) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_text.h"
+#include "image/alpha.h"
 #include "layers/cryptomatte.h"
 #include "settings/option_values.h"
 
@@ -273,6 +274,7 @@ void describe_render(Image& image, const Scene& scene, const FrameParams& frame,
     image.attributes["worldToCamera"] = exr_matrix(to_camera);
     image.attributes["worldToNDC"] = world_to_ndc(to_camera, frame.camera);
     image.attributes["glint/cameraToWorld"] = exr_matrix(to_world);
+    if (image.find("A") != nullptr) mark_background(image, frame.transparent_background);
     image.attributes["glint/version"] = std::string(GLINT_VERSION);
     image.attributes["glint/seed"] = double(frame.seed);
     image.attributes["glint/options"] = shell_line(to_public_arguments(options));

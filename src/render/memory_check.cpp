@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/free_memory.h"
+#include "image/encoding_bytes.h"
 #include "layers/layers.h"
 
 namespace glint {
@@ -20,7 +21,7 @@ uint64_t frame_memory(const FrameParams& frame, const RenderOptions& options, bo
     const uint64_t pixels = frame.region.pixel_count();
     const uint64_t film = pixels * frame.film.stride * sizeof(double);
     const uint64_t surface_values = wants_surface_layers(options) ? surface_frame(frame).film.stride : 0;
-    const uint64_t image = pixels * (frame.film.stride + surface_values) * sizeof(float);
+    const uint64_t channels = frame.film.stride + surface_values, image = pixels * channels * sizeof(float);
 
     const uint64_t resuming = options.checkpoint ? 2 * film : 0;
     const uint64_t developing = film + image;
@@ -28,7 +29,7 @@ uint64_t frame_memory(const FrameParams& frame, const RenderOptions& options, bo
     const uint64_t denoiser =
         options.denoise ? pixels * sizeof(PreviewPixel) + std::min(pixels, kDenoiserTile) * kDenoiserBytesPerPixel : 0;
     const uint64_t denoising = options.denoise ? image + pixels * sizeof(PreviewPixel) : 0;
-    const uint64_t writing = 3 * image;
+    const uint64_t writing = image + encoding_bytes("any format", frame.region.width, frame.region.height, channels);
     return (film_on_host ? film : 0) +
            std::max({resuming, developing, adding_surfaces, denoiser + std::max(denoising, writing)});
 }

@@ -81,7 +81,10 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
 }
 
 ImageEncoding image_encoding(const Scene& scene, const RenderOptions& options) {
-    return {.display = scene.settings.display, .half = options.half && !options.sample_range, .png16 = options.png16};
+    return {.display = scene.settings.display,
+            .half = options.half && !options.sample_range,
+            .png16 = options.png16,
+            .dither = true};
 }
 
 }  // namespace glint

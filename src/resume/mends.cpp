@@ -173,6 +173,7 @@ constexpr Mend kMends[] = {
     {"touching-surfaces", "a transmitting or subsurface material hid a surface that it touched",
      has_touching_clear_thing},
     {"nested-solids", "a clear solid inside another refracted as if against air", has_nested_solids},
+    {"image-files", "some TIFF, TGA, JPEG and EXR images were misread or left out"},
     {"dark-models", "a model that its own lights leave dark got no sky", nullptr, "sky"},
     {"blown-out-models", "adaptive sampling judged a blown-out model unmetered", nullptr, "exposure"},
 };

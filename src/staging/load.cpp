@@ -33,6 +33,7 @@ void apply_sky(Scene& scene, const RenderOptions& options, Diagnostics& diagnost
     if (options.env) {
         sky = {.kind = SkyKind::Map, .map = cache.sky(*options.env), .file = *options.env};
         scene.files.push_back(*options.env);
+        if (sky.map->mended) scene.mends.emplace("image-files");
     } else if (options.sky || options.env_color) {
         sky = {.kind = options.sky.value_or(SkyKind::Color)};
     } else if (sky.kind == SkyKind::None && !has_lamp(scene)) {

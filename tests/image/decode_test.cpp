@@ -5,35 +5,13 @@
 
 #include <random>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "image/image.h"
-#include "support/files.h"
+#include "image/decoding.h"
 
 namespace glint {
 namespace {
 
 using namespace std::string_literals;
 using testing::HasSubstr;
-
-std::string sample_file(const std::string& name) { return read_file(test::source_dir() / "tests/image/data" / name); }
-
-std::string refusal(std::string_view bytes) {
-    try {
-        decode_bitmap(bytes, "name");
-    } catch (const InputError& error) {
-        return error.what();
-    }
-    return "";
-}
-
-std::vector<float> reds(const Bitmap& bitmap) {
-    std::vector<float> values;
-    values.reserve(size_t{bitmap.width} * bitmap.height);
-    for (uint32_t i = 0; i < bitmap.width * bitmap.height; ++i)
-        values.push_back(bitmap.texel(i % bitmap.width, i / bitmap.width).x);
-    return values;
-}
 
 /// One file of each format that can be read.
 std::map<std::string, std::string> every_format() {
@@ -52,9 +30,10 @@ std::map<std::string, std::string> every_format() {
 
 TEST(Decode, EveryIntegerFormatGivesTheSamePicture) {
     const std::tuple<const char*, bool, float> files[] = {
-        {"ramp.png", true, 0},  {"ramp.webp", true, 0},         {"ramp.tga", true, 0},
-        {"ramp.bmp", false, 0}, {"ramp.ppm", false, 0},         {"ramp.gif", false, 0},
-        {"ramp.jpg", false, 4}, {"ramp-palette.png", false, 0}, {"ramp-progressive.jpg", false, 4}};
+        {"ramp.png", true, 0},       {"ramp.webp", true, 0},         {"ramp.tga", true, 0},
+        {"ramp.bmp", false, 0},      {"ramp.ppm", false, 0},         {"ramp.gif", false, 0},
+        {"ramp.jpg", false, 4},      {"ramp-palette.png", false, 0}, {"ramp-progressive.jpg", false, 4},
+        {"ramp-cmyk.jpg", false, 4}, {"ramp.tif", true, 0},          {"ramp-jpeg.tif", false, 4}};
     for (const auto& [name, has_alpha, steps] : files) {
         const Bitmap bitmap = decode_bitmap(sample_file(name), name);
         ASSERT_EQ(std::tuple(bitmap.width, bitmap.height, bitmap.type), std::tuple(16, 12, SampleType::U8)) << name;
@@ -163,7 +142,7 @@ TEST(Decode, SizesAreCheckedFirst) {
 
 TEST(Decode, SaysWhatAStrangeFileIs) {
     EXPECT_EQ(refusal(""), "name: the file is empty");
-    EXPECT_THAT(refusal("II*\0\x08\0\0\0"s), HasSubstr("TIFF"));
+    EXPECT_THAT(refusal("DDS |"), HasSubstr("DDS images are not supported"));
     EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), HasSubstr("git lfs pull"));
     EXPECT_THAT(refusal("some words that are no picture"), HasSubstr("not an image"));
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "image/alpha.h"
 #include "image/image.h"
 #include "kernels/math/color.h"
 #include "support/files.h"
@@ -89,6 +90,16 @@ TEST(Encode, PngAlphaIsStraightAndOnlyThereWhenNeeded) {
     EXPECT_EQ(as_stored("a.png", image).find("A"), nullptr);
 }
 
+TEST(Encode, AMarkedBackgroundDecidesOnPngAlphaWhateverThePixels) {
+    Image image{1, 1};
+    for (const char* name : {"R", "G", "B", "A"}) image.add(name) = {1};
+    mark_background(image, true);
+    EXPECT_NE(as_stored("a.png", as_stored("part.exr", image)).find("A"), nullptr);
+    image.channels[3].values = {0.9999F};
+    mark_background(image, false);
+    EXPECT_EQ(as_stored("a.png", image).find("A"), nullptr);
+}
+
 TEST(Encode, AFailureLeavesTheOldFile) {
     const test::TemporaryFolder folder;
     const auto path = folder.write("a.png", "old");
@@ -126,6 +137,26 @@ TEST(ToneMap, AllRiseFromBlackToWhiteAndSurviveAnything) {
         for (const float black : {0.0F, -1.0F, std::nanf("")}) EXPECT_EQ(grey(black), 0);
         EXPECT_GT(grey(kInfinity), 0.99F);
     }
+}
+
+TEST(Dither, KeepsTheMeanOfAFaintGradientAndLeavesAnEvenColourEven) {
+    const auto codes = [](float first, float last) {
+        Image image{64, 64};
+        for (const char* name : {"R", "G", "B"}) {
+            std::vector<float>& values = image.add(name);
+            for (size_t i = 0; i < values.size(); ++i)
+                values[i] = srgb_to_linear(splat(mix(first, last, float(i >> 6) / 63) / 255)).x;
+        }
+        std::vector<float> stored = as_stored("a.png", image, {.display = kPlain, .dither = true}).channels[1].values;
+        for (float& value : stored) value = std::round(linear_to_srgb(splat(value)).x * 255);
+        return stored;
+    };
+    const std::vector<float> ramp = codes(100, 102);
+    for (size_t row = 0; row < 64; ++row) {
+        const float* start = &ramp[64 * row];
+        EXPECT_NEAR(std::accumulate(start, start + 64, 0.0) / 64, 100 + 2.0 * double(row) / 63, 0.06) << row;
+    }
+    EXPECT_THAT(codes(100.4F, 100.4F), testing::Each(100));
 }
 
 }  // namespace

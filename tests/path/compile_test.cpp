@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "compile/compiled_textures.h"
 #include "path/staging.h"
 #include "scene/metals.h"
 
@@ -40,6 +41,23 @@ protected:
     CompiledScene compiled{{.movable_objects = true}};
     std::map<std::string, uint64_t> versions;
 };
+
+TEST_F(Edits, ACutOutDividesAPremultipliedColour) {
+    Bitmap leaf{1, 1, 2, SampleType::F32, std::vector<uint8_t>(2 * sizeof(float))};
+    leaf.store(0, Vec2{0.2F, 0.25F});
+    leaf.premultiplied = true;
+    scene.textures[0].bitmap = std::make_shared<Bitmap>(leaf);
+    CompiledTextures textures;
+    const auto grey = [&] {
+        textures.update(scene);
+        float value = 0;
+        std::memcpy(&value, textures.texels().get().data(), sizeof value);
+        return value;
+    };
+    EXPECT_EQ(grey(), 0.2F);
+    scene.materials[0][Param::Opacity] = {splat(1), 0, Channel::Alpha};
+    EXPECT_EQ(grey(), 0.8F);
+}
 
 TEST_F(Edits, TouchOnlyTheArraysThatTheyMust) {
     EXPECT_THAT(changed_arrays(), IsEmpty());

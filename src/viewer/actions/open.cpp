@@ -23,7 +23,8 @@ struct Loaded {
 };
 
 std::vector<std::string> image_extensions() {
-    return {".exr", ".hdr", ".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd", ".gif", ".pfm", ".ppm", ".pgm"};
+    return {".exr", ".hdr", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp",
+            ".tga", ".bmp", ".psd", ".gif", ".pfm",  ".ppm", ".pgm"};
 }
 
 /// `fit` is the picture that a default camera frames the model for, if not the scene's own.

@@ -1,0 +1,81 @@
+#include "image/convert.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace glint {
+namespace {
+
+/// Half floats overflow to infinity in the sun, which would spread to the other channels as NaN.
+Vec3 transformed(const ColorMatrix& matrix, Vec3 color) {
+    for (int c = 0; c < 3; ++c) color[c] = color[c] == kInfinity ? 65504 : color[c];
+    return {dot(matrix[0], color), dot(matrix[1], color), dot(matrix[2], color)};
+}
+
+void store_color(Bitmap& bitmap, uint32_t x, uint32_t y, Vec3 color, float alpha) {
+    store_texel(bitmap, size_t{y} * bitmap.width + x, with_w(color, alpha));
+}
+
+template <class Action>
+void for_each_texel(const Bitmap& bitmap, const Action& action) {
+    for (uint32_t y = 0; y < bitmap.height; ++y) {
+        for (uint32_t x = 0; x < bitmap.width; ++x) action(x, y, bitmap.texel(x, y));
+    }
+}
+
+/// The mean straight colour around a texel, weighted by alpha. The edges wrap, as textures mostly do.
+std::optional<Vec3> color_around(const Bitmap& bitmap, uint32_t x, uint32_t y) {
+    Vec3 sum{0, 0, 0};
+    float weight = 0;
+    for (const uint32_t row : {y > 0 ? y - 1 : bitmap.height - 1, y, y + 1 < bitmap.height ? y + 1 : 0}) {
+        for (const uint32_t column : {x > 0 ? x - 1 : bitmap.width - 1, x, x + 1 < bitmap.width ? x + 1 : 0}) {
+            const Vec4 texel = bitmap.texel(column, row);
+            if (!(texel.w > 0)) continue;
+            sum += texel.xyz() * texel.w;
+            weight += texel.w;
+        }
+    }
+    return weight > 0 ? std::optional(sum / weight) : std::nullopt;
+}
+
+}  // namespace
+
+void transform_colors(Bitmap& bitmap, const ColorMatrix& matrix) {
+    for_each_texel(bitmap, [&](uint32_t x, uint32_t y, Vec4 texel) {
+        store_color(bitmap, x, y, transformed(matrix, texel.xyz()), texel.w);
+    });
+}
+
+void transform_colors(Image& image, const ColorMatrix& matrix) {
+    const ColorView color(image);
+    const auto values = [&](const char* name) {
+        return std::ranges::find(image.channels, name, &ImageChannel::name)->values.data();
+    };
+    const std::array planes{values("R"), values("G"), values("B")};
+    for (size_t i = 0; i < image.pixel_count(); ++i) {
+        const Vec3 result = transformed(matrix, color[i]);
+        for (int c = 0; c < 3; ++c) planes[c][i] = result[c];
+    }
+}
+
+void unpremultiply(Bitmap& bitmap) {
+    constexpr float kLeastAlpha = std::numeric_limits<float>::min();  // Dividing by less overflows.
+    for_each_texel(bitmap, [&](uint32_t x, uint32_t y, Vec4 texel) {
+        if (texel.w >= kLeastAlpha && texel.w < 1) store_color(bitmap, x, y, texel.xyz() / texel.w, texel.w);
+    });
+    bitmap.premultiplied = false;
+    if (bitmap.type != SampleType::F32) return;
+    for_each_texel(bitmap, [&](uint32_t x, uint32_t y, Vec4 texel) {
+        if (texel.w > 0) return;
+        if (const auto color = color_around(bitmap, x, y)) store_color(bitmap, x, y, *color, texel.w);
+    });
+}
+
+std::optional<Bitmap> adapted(const Bitmap& bitmap, BitmapUse use) {
+    std::optional<Bitmap> result;
+    if (use.color && use.alpha && bitmap.premultiplied) unpremultiply(result.emplace(bitmap));
+    if (!use.color && bitmap.to_stored_primaries) transform_colors(result.emplace(bitmap), *bitmap.to_stored_primaries);
+    return result;
+}
+
+}  // namespace glint
