@@ -9,6 +9,26 @@ namespace glint {
 
 namespace fs = std::filesystem;
 
+std::optional<fs::path> ImportContext::find(std::string_view reference, std::span<const fs::path> folders,
+                                            const std::string& place) {
+    for (const fs::path& folder : folders) {
+        if (std::optional<fs::path> found = finder.find(reference, folder, place)) {
+            name(*found, reference);
+            return found;
+        }
+    }
+    const FileFinder::Filter any = [](const FileMatch&) { return true; };
+    for (const fs::path& folder : folders) {
+        if (finder.guess(reference, folder, any)) mends.insert("own-files");
+    }
+    if (!reference.empty()) lose({std::string(reference)});
+    return std::nullopt;
+}
+
+void ImportContext::lose(LostFile file) {
+    if (lost_.emplace(file.reference, file.refused).second) lost_files.push_back(std::move(file));
+}
+
 fs::path ImportContext::require(std::string_view reference, const fs::path& folder, const std::string& place) {
     if (auto found = find(reference, folder, place)) return *found;
     throw InputError(place + ": cannot find " + quote(reference));
@@ -27,13 +47,16 @@ std::vector<DecodedBitmap> ImportContext::load_bitmaps(std::span<const BitmapSou
     for (const BitmapSource& source : sources) {
         if (!source.file.empty()) record(source.file);
     }
-    if (options.skip_images) {
+    if (skip_images_) {
         const auto white = std::make_shared<const Bitmap>(Bitmap{1, 1, 1, SampleType::U8, {255}});
         return std::vector<DecodedBitmap>(sources.size(), {white, ""});
     }
     std::vector<DecodedBitmap> decoded = bitmaps_.load(sources);
-    for (const DecodedBitmap& image : decoded) {
-        if (image.bitmap && image.bitmap->mended) mends.insert("image-files");
+    for (size_t i = 0; i < decoded.size(); ++i) {
+        if (decoded[i].bitmap && decoded[i].bitmap->mended) mends.insert("image-files");
+        if (decoded[i].bitmap || sources[i].file.empty()) continue;
+        const auto named = references_.find(sources[i].file);
+        lose({named != references_.end() ? named->second : sources[i].file.filename().string()});
     }
     return decoded;
 }

@@ -20,10 +20,16 @@ namespace glint {
 class ImportContext {
 public:
     ImportContext(ImportOptions import_options, Diagnostics& collector)
-        : options(std::move(import_options)), diagnostics(collector), finder_(collector) {}
+        : options(std::move(import_options)),
+          allowed_folders(options.allowed_folders),
+          diagnostics(collector),
+          finder(collector),
+          skip_images_(options.skip_images) {}
 
-    ImportOptions options;
+    ImportOptions options;  ///< A scene file replaces them while it reads a model.
+    const std::vector<std::filesystem::path> allowed_folders;
     Diagnostics& diagnostics;
+    FileFinder finder;
     /// The models that scene files place, by real path and options; null while one is being read.
     std::map<std::string, std::shared_ptr<const Scene>> placed_models;
     uint32_t placement_depth = 0;
@@ -33,11 +39,14 @@ public:
         if (options.progress) options.progress(step, fraction);
     }
 
-    /// See FileFinder. `folder` is that of the file that holds the reference.
+    /// For scenes, which may name any path; a model goes through ModelFiles. `folder` is that of the file that holds
+    /// the reference. What is not found counts as lost.
     std::optional<std::filesystem::path> find(std::string_view reference, const std::filesystem::path& folder,
                                               const std::string& place) {
-        return finder_.find(reference, folder, place);
+        return find(reference, std::span(&folder, 1), place);
     }
+    std::optional<std::filesystem::path> find(std::string_view reference,
+                                              std::span<const std::filesystem::path> folders, const std::string& place);
     /// As `find`, but a missing file is an InputError.
     std::filesystem::path require(std::string_view reference, const std::filesystem::path& folder,
                                   const std::string& place);
@@ -47,7 +56,7 @@ public:
     std::string read_text(const std::filesystem::path& path);  ///< As UTF-8, whatever its encoding.
 
     /// Decodes in parallel, shares repeats and records the files. To read one image at a time without losing the
-    /// parallelism, load them all first: the second call costs nothing.
+    /// parallelism, load them all first: the second call costs nothing. A file that cannot be decoded counts as lost.
     std::vector<DecodedBitmap> load_bitmaps(std::span<const BitmapSource> sources);
     DecodedBitmap load_bitmap(const std::filesystem::path& file);
 
@@ -55,15 +64,24 @@ public:
     std::vector<LostFile> lost_files;
     std::set<std::string> mends;
 
+    /// Adds to `lost_files`, once.
+    void lose(LostFile file);
+    /// Notes how a file was named, in case it turns out to be damaged.
+    void name(const std::filesystem::path& file, std::string_view reference) {
+        references_.try_emplace(file, reference);
+    }
+
     /// Adds to what becomes `Scene::files`.
     void record(const std::filesystem::path& path);
     const std::vector<std::filesystem::path>& files() const { return files_; }
 
 private:
-    FileFinder finder_;
+    const bool skip_images_;
     BitmapCache bitmaps_;
     std::vector<std::filesystem::path> files_;
     std::set<std::filesystem::path> recorded_;
+    std::map<std::filesystem::path, std::string> references_;
+    std::set<std::pair<std::string, std::filesystem::path>> lost_;
 };
 
 }  // namespace glint

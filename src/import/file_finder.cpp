@@ -12,7 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kLongestPath = 4096;
+constexpr std::string_view kTextureFolders[]{"textures", "texture", "tex", "maps", "images", "materials"};
+
+bool is_path(std::string_view reference) {
+    constexpr size_t kLongestPath = 4096;
+    return reference.size() <= kLongestPath && reference.find('\0') == std::string_view::npos;
+}
 
 bool is_file(const fs::path& path) {
     std::error_code error;
@@ -36,7 +41,8 @@ std::string with_slashes(std::string_view reference) {
     std::string text(trim(reference));
     if (text.size() > 1 && text.front() == '"' && text.back() == '"') text = text.substr(1, text.size() - 2);
     std::ranges::replace(text, '\\', '/');
-    return text.starts_with("file://") ? text.substr(7) : text;
+    if (text.starts_with("file://localhost/")) return text.substr(16);
+    return text.starts_with("file://") ? text.substr(7) : text.starts_with("file:/") ? text.substr(5) : text;
 }
 
 std::vector<std::string> split(const std::string& path) {
@@ -47,39 +53,98 @@ std::vector<std::string> split(const std::string& path) {
     return parts;
 }
 
+/// Then the files are laid out as their author had them, and one of the same name elsewhere is another.
+bool names_present_folder(std::string_view reference, const fs::path& folder) {
+    const fs::path named = fs::path(with_slashes(reference)).lexically_normal().parent_path();
+    std::error_code error;
+    return !is_absolute_reference(reference) && !named.empty() && fs::is_directory(folder / named, error);
+}
+
 }  // namespace
 
+bool is_source_folder(const fs::path& folder) {
+    std::error_code error;
+    return lowercase(fs::canonical(folder.empty() ? "." : folder, error).filename().string()) == "source";
+}
+
+bool is_texture_folder(const fs::path& name) {
+    return std::ranges::count(kTextureFolders, lowercase(name.string())) > 0;
+}
+
+bool is_absolute_reference(std::string_view reference) {
+    const std::string text = without_percent_escapes(with_slashes(reference));
+    return text.starts_with('/') || text.find(':') < text.find('/');
+}
+
+std::string fold_reference(std::string_view reference) {
+    return fold_name(fs::path(without_percent_escapes(with_slashes(reference))).lexically_normal().string());
+}
+
 std::optional<fs::path> FileFinder::find(std::string_view reference, const fs::path& folder, const std::string& place) {
-    if (reference.size() > kLongestPath || reference.find('\0') != std::string_view::npos) return std::nullopt;
+    const Filter any = [](const FileMatch&) { return true; };
+    std::optional<FileMatch> match = follow(reference, folder, any);
+    if (!match && !names_present_folder(reference, folder)) {
+        const bool may_look_beside = is_source_folder(folder);
+        match = guess(reference, folder, [&](const FileMatch& fit) { return may_look_beside || !fit.beside; });
+    }
+    if (!match) return std::nullopt;
+    report(*match, reference, place);
+    return match->path;
+}
+
+std::optional<FileMatch> FileFinder::follow(std::string_view reference, const fs::path& folder, const Filter& accept) {
+    if (!is_path(reference)) return std::nullopt;
     const std::string written = with_slashes(reference);
     const std::string unescaped = without_percent_escapes(written);
     for (const std::string& spelling : {std::string(reference), written, unescaped}) {
-        if (is_file(folder / spelling)) return folder / spelling;
+        const FileMatch match{folder / spelling, split(spelling).size(), true, true};
+        if (is_file(match.path) && accept(match)) return match;
     }
+    if (is_absolute_reference(reference)) return std::nullopt;
     for (const std::string& spelling : {written, unescaped}) {
-        if (auto found = search_nearby(folder, split(spelling), place)) {
-            diagnostics_.note(place, fmt::format("{} was found as {}", quote(reference), quote(found->string())));
-            return found;
+        std::optional<FileMatch> match = descend(folder, split(spelling));
+        if (!match) continue;
+        match->whole = true;
+        if (accept(*match)) return match;
+    }
+    return std::nullopt;
+}
+
+std::optional<FileMatch> FileFinder::guess(std::string_view reference, const fs::path& folder, const Filter& accept) {
+    if (!is_path(reference)) return std::nullopt;
+    const std::string written = with_slashes(reference);
+    for (const std::string& spelling : {written, without_percent_escapes(written)}) {
+        Parts parts = split(spelling);
+        if (parts.empty()) continue;
+        const std::string name = parts.back();
+        for (bool whole = !is_absolute_reference(reference); !parts.empty();
+             parts.erase(parts.begin()), whole = false) {
+            std::optional<FileMatch> match = descend(folder, parts);
+            if (!match) continue;
+            match->whole = whole;
+            match->beside = parts.front() == "..";
+            if (accept(*match)) return match;
+        }
+        for (const fs::path& base : {folder, folder / ".."}) {
+            for (const std::string_view usual : kTextureFolders) {
+                std::optional<FileMatch> match = descend(base, {std::string(usual), name});
+                if (!match) continue;
+                match->parts = 1;
+                match->beside = base != folder;
+                if (accept(*match)) return match;
+            }
         }
     }
     return std::nullopt;
 }
 
-std::optional<fs::path> FileFinder::search_nearby(const fs::path& folder, Parts parts, const std::string& place) {
-    if (parts.empty()) return std::nullopt;
-    const std::string name = parts.back();
-    for (; !parts.empty(); parts.erase(parts.begin())) {
-        if (auto found = follow(folder, parts, place)) return found;
-    }
-    for (const fs::path& base : {folder, folder / ".."}) {
-        for (const char* usual : {"textures", "texture", "tex", "maps", "images", "materials"}) {
-            if (auto found = follow(base, {usual, name}, place)) return found;
-        }
-    }
-    return std::nullopt;
+void FileFinder::report(const FileMatch& match, std::string_view reference, const std::string& place) {
+    if (!match.doubt.empty()) diagnostics_.warn(place, match.doubt);
+    if (match.verbatim) return;
+    diagnostics_.note(place, fmt::format("{} was found as {}", quote(reference), quote(match.path.string())));
 }
 
-std::optional<fs::path> FileFinder::follow(fs::path path, const Parts& parts, const std::string& place) {
+std::optional<FileMatch> FileFinder::descend(fs::path path, const Parts& parts) {
     std::string doubt;
     for (const std::string& part : parts) {
         std::error_code error;
@@ -96,8 +161,7 @@ std::optional<fs::path> FileFinder::follow(fs::path path, const Parts& parts, co
         path /= first->second;
     }
     if (!is_file(path)) return std::nullopt;
-    if (!doubt.empty()) diagnostics_.warn(place, doubt);
-    return path;
+    return FileMatch{.path = std::move(path), .parts = parts.size(), .doubt = std::move(doubt)};
 }
 
 const FileFinder::Listing& FileFinder::listing(const fs::path& folder) {

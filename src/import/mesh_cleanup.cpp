@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "base/error.h"
 
@@ -137,6 +138,36 @@ void clean_mesh(Mesh& mesh, Front front, const std::string& place, Diagnostics& 
 void compute_smooth_normals(Mesh& mesh) {
     mesh.normals = summed_normals(mesh);
     for (Vec3& normal : mesh.normals) normal = normalize_or(normal, kAnyNormal);
+}
+
+bool compute_normals_of_each_side(Mesh& mesh) {
+    constexpr float kCancelled = 1e-2F;
+    mesh.normals = summed_normals(mesh);
+    struct Sides {
+        Vec3 front;
+        uint32_t back_vertex = kNone;
+    };
+    std::unordered_map<uint32_t, Sides> sides;
+    for (TriangleIndices& triangle : mesh.triangles) {
+        for (uint32_t* vertex : {&triangle.a, &triangle.b, &triangle.c}) {
+            if (!(length_squared(mesh.normals[*vertex]) < sqr(kCancelled))) continue;
+            const Vec3 normal = face_normal(mesh, triangle);
+            if (normal == kZero) continue;
+            Sides& met = sides.try_emplace(*vertex, Sides{normal}).first->second;
+            // The bias parts even two sides that are at right angles to the first face.
+            constexpr Vec3 kBias{1.3e-3F, 1.7e-3F, 0.7e-3F};
+            if (dot(normal, met.front + kBias) >= 0) continue;
+            if (met.back_vertex == kNone) {
+                met.back_vertex = uint32_t(mesh.positions.size());
+                mesh.positions.push_back(mesh.positions[*vertex]);
+            }
+            *vertex = met.back_vertex;
+        }
+    }
+    const bool split = mesh.positions.size() > mesh.normals.size();
+    if (split) mesh.normals = summed_normals(mesh);
+    for (Vec3& normal : mesh.normals) normal = normalize_or(normal, kAnyNormal);
+    return split;
 }
 
 }  // namespace glint

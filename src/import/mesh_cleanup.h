@@ -22,4 +22,8 @@ void clean_mesh(Mesh& mesh, Front front, const std::string& place, Diagnostics& 
 /// Replaces the normals by the angle-weighted means of those of the triangles that share each vertex index.
 void compute_smooth_normals(Mesh& mesh);
 
+/// The same for a mesh of positions alone, but where the two sides of a doubled sheet share a vertex, and their
+/// normals would cancel, each side gets a vertex of its own. Returns whether any did.
+bool compute_normals_of_each_side(Mesh& mesh);
+
 }  // namespace glint

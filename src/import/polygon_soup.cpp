@@ -60,8 +60,9 @@ void triangulate_polygons(PolygonSoup& soup, const std::string& place, Diagnosti
         outline.clear();
         for (uint32_t i = 0; i < polygon.corner_count; ++i) outline.push_back(soup.positions[first[i].position]);
         if (!triangulate(outline, triangles)) ++crossed;
+        const bool reversed = std::ranges::binary_search(soup.reversed_polygons, uint32_t(&polygon - polygons.data()));
         for (const auto& [a, b, c] : triangles) {
-            soup.corners.insert(soup.corners.end(), {first[a], first[b], first[c]});
+            soup.corners.insert(soup.corners.end(), {first[a], first[reversed ? c : b], first[reversed ? b : c]});
             soup.polygons.push_back({3, polygon.part, polygon.smoothing_group});
         }
         first += polygon.corner_count;
@@ -82,22 +83,25 @@ std::vector<Value> gather(const std::vector<Value>& values, const std::vector<Co
 }
 
 /// Smooths across parts and texture seams, which only share positions.
-void add_smooth_normals(PolygonSoup& soup, Welder& welder) {
+void add_smooth_normals(PolygonSoup& soup, Welder& welder, ImportContext& context) {
     const auto first_normal = uint32_t(soup.normals.size());
     Mesh smoothed;
     for (size_t i = 0; i < soup.polygons.size(); ++i) {
         const uint32_t group = soup.polygons[i].smoothing_group;
         if (group == 0) continue;
-        const auto weld = [&](Corner& corner) {
-            const uint32_t vertex = welder.vertex({.position = corner.position, .normal = group});
-            corner.normal = first_normal + vertex;
-            return vertex;
-        };
-        Corner* corners = &soup.corners[3 * i];
+        const auto weld = [&](Corner corner) { return welder.vertex({.position = corner.position, .normal = group}); };
+        const Corner* corners = &soup.corners[3 * i];
         smoothed.triangles.push_back({weld(corners[0]), weld(corners[1]), weld(corners[2])});
     }
     smoothed.positions = gather(soup.positions, welder.take_vertices(), &Corner::position);
-    compute_smooth_normals(smoothed);
+    if (compute_normals_of_each_side(smoothed)) context.mends.insert("doubled-faces");
+    auto triangle = smoothed.triangles.begin();
+    for (size_t i = 0; i < soup.polygons.size(); ++i) {
+        if (soup.polygons[i].smoothing_group == 0) continue;
+        const auto [a, b, c] = *triangle++;
+        Corner* corner = &soup.corners[3 * i];
+        for (const uint32_t vertex : {a, b, c}) corner++->normal = first_normal + vertex;
+    }
     soup.normals.insert(soup.normals.end(), smoothed.normals.begin(), smoothed.normals.end());
 }
 
@@ -140,10 +144,10 @@ Vec3d choose_anchor(const PolygonSoup& soup) {
     return choose_anchor({&bounds, 1});
 }
 
-std::vector<Mesh> build_meshes(PolygonSoup soup, const std::string& place, Diagnostics& diagnostics) {
-    triangulate_polygons(soup, place, diagnostics);
+std::vector<Mesh> build_meshes(PolygonSoup soup, const std::string& place, ImportContext& context) {
+    triangulate_polygons(soup, place, context.diagnostics);
     Welder welder(soup.positions.size());
-    add_smooth_normals(soup, welder);
+    add_smooth_normals(soup, welder, context);
     std::vector<std::vector<uint32_t>> triangles_of_part(soup.part_count);
     for (uint32_t i = 0; i < soup.polygons.size(); ++i) triangles_of_part[soup.polygons[i].part].push_back(i);
     std::vector<Mesh> meshes;

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/diagnostics.h"
-#include "scene/scene.h"
+#include "import/context.h"
 
 namespace glint {
 
@@ -27,6 +26,8 @@ struct PolygonSoup {
     std::vector<Vec4> colors;     ///< Empty, or one for each position.
     std::vector<Corner> corners;  ///< Of each polygon in turn. Every index is in range.
     std::vector<Polygon> polygons;
+    /// Sorted. These have four corners or more, listed clockwise.
+    std::vector<uint32_t> reversed_polygons;
     uint32_t part_count = 1;
     Vec3d anchor;  ///< As in Mesh.
 };
@@ -35,7 +36,7 @@ struct PolygonSoup {
 Vec3d choose_anchor(const PolygonSoup& soup);
 
 /// One mesh for each part, not yet cleaned. It has the attributes that any of its corners has.
-std::vector<Mesh> build_meshes(PolygonSoup soup, const std::string& place, Diagnostics& diagnostics);
+std::vector<Mesh> build_meshes(PolygonSoup soup, const std::string& place, ImportContext& context);
 
 /// Readies such a mesh for a scene: cleans it and puts UV (0, 0) at the top of the image.
 void finish_mesh(Mesh& mesh, const std::string& place, Diagnostics& diagnostics);

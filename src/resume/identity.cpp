@@ -84,6 +84,12 @@ bool same_scene_but_for_rounding(std::string_view a, std::string_view b) {
     return split_value(a, ',').back() == split_value(b, ',').back();
 }
 
+std::string_view triangles_of(std::span<const IdentityLine> lines) {
+    std::string_view scene = identity_value(lines, "scene");
+    if (scene.starts_with(kApproximate)) scene.remove_prefix(kApproximate.size());
+    return scene.substr(0, scene.find(','));
+}
+
 bool same_value(std::string_view name, std::string_view a, std::string_view b) {
     if (name == kFileOrderLine && (a.empty() || b.empty())) return true;
     if (a.starts_with(kApproximate) == b.starts_with(kApproximate)) return a == b;
@@ -172,6 +178,7 @@ std::string identity_differences(std::string_view a, std::string_view b, const s
         }
     }
     if (std::ranges::count(names, "scene") > 0) std::erase(names, kFileOrderLine);
+    if (excused.contains(kSceneFiles) && triangles_of(one) == triangles_of(other)) std::erase(names, "scene");
     return fmt::format("{}", fmt::join(names, ", "));
 }
 

@@ -29,6 +29,9 @@ std::vector<IdentityLine> identity_lines(std::string_view identity);
 std::string_view identity_value(std::span<const IdentityLine> lines, std::string_view name);
 bool is_approximate(std::string_view identity);
 
+/// As an excused line: the scene's files may differ, but not its count of triangles.
+inline constexpr std::string_view kSceneFiles = "scene files";
+
 /// The names of the lines that differ, such as "camera, seed", but for those that are excused.
 std::string identity_differences(std::string_view a, std::string_view b,
                                  const std::set<std::string_view>& excused = {});

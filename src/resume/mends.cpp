@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "resume/identity.h"
 #include "settings/option_values.h"
 
 namespace glint {
@@ -174,6 +175,13 @@ constexpr Mend kMends[] = {
      has_touching_clear_thing},
     {"nested-solids", "a clear solid inside another refracted as if against air", has_nested_solids},
     {"image-files", "some TIFF, TGA, JPEG and EXR images were misread or left out"},
+    {"own-files", "a model read files that were not its own", nullptr, kSceneFiles},
+    {"lost-maps", "a lost map made a whole surface glow, or metal, glass or invisible"},
+    {"blender-obj", "Blender's OBJ materials were misread"},
+    {"obj-normal-maps", "an OBJ normal map without blue was read as heights"},
+    {"doubled-faces", "the two sides of a doubled face were mixed"},
+    {"all-animations", "only a model's first animation played"},
+    {"moved-camera", "the camera stood elsewhere", nullptr, "camera"},
     {"dark-models", "a model that its own lights leave dark got no sky", nullptr, "sky"},
     {"blown-out-models", "adaptive sampling judged a blown-out model unmetered", nullptr, "exposure"},
 };

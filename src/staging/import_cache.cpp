@@ -14,7 +14,7 @@ std::string import_key(const fs::path& path, const ImportOptions& options) {
                                   json_string(options.animation), json_string(options.variant));
     for (const auto& [name, value] : options.defines) key += json_string(name) + json_string(value);
     for (const fs::path& folder : options.allowed_folders) key += " " + json_string(folder.string());
-    return key;
+    return options.skip_images ? key + " without images" : key;
 }
 
 }  // namespace

@@ -56,6 +56,12 @@ void mark_shadow_catcher(Scene& scene, const std::string& name) {
     }
 }
 
+/// Whether a mend has changed what places the camera: the model's shape, or an animation.
+bool camera_may_have_moved(const Scene& scene, const RenderOptions& options) {
+    return (scene.mends.contains("all-animations") && !options.look_from) ||
+           (scene.mends.contains("doubled-faces") && frames_the_model(scene, options));
+}
+
 void apply_to_scene(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics, ImportCache& cache) {
     if (is_model(scene) && is_all_unlit(scene)) scene.settings.display.tone_map = ToneMap::Srgb;
     apply_up(scene, options, diagnostics);
@@ -63,6 +69,7 @@ void apply_to_scene(Scene& scene, const RenderOptions& options, Diagnostics& dia
     apply_settings(scene.settings, options);
     apply_sky(scene, options, diagnostics, cache);
     for (const std::string& name : options.shadow_catchers) mark_shadow_catcher(scene, name);
+    if (camera_may_have_moved(scene, options)) scene.mends.emplace("moved-camera");
 }
 
 void refuse_warnings(const fs::path& path, const Diagnostics& diagnostics) {

@@ -61,6 +61,21 @@ TEST(GltfAppearance, ACutoffOfZeroCutsNothing) {
               0);
 }
 
+TEST(GltfAppearance, EachSideOfADoubledFaceShowsItsOwnMaterial) {
+    for (const bool turned : {false, true}) {
+        GltfFile file;
+        file.add<uint8_t>("SCALAR", {2, 1, 0});
+        const std::string matte = R"("KHR_materials_specular":{"specularFactor":0})";
+        file.set("materials", fmt::format("[{{{}}},{{{}}}]", dielectric(0.2F, 1, matte), dielectric(0.7F, 1, matte)));
+        file.set("meshes", R"([{"primitives":[{"attributes":{"POSITION":0},"material":1,"indices":2},
+            {"attributes":{"POSITION":0},"material":0}]}])");
+        if (turned) file.set("nodes", R"([{"mesh":0,"rotation":[0.7071068,0.7071068,0,0]}])");
+        Scene scene = file.load().scene;
+        scene.sky.kind = SkyKind::Color;
+        EXPECT_NEAR(seen(scene), turned ? 0.7 : 0.2, 0.005);
+    }
+}
+
 TEST(GltfAppearance, FactorsOutOfRangeAreReported) {
     EXPECT_THAT(triangle_of(dielectric(1, 2, "")).messages, HasSubstr("specular_roughness"));
     EXPECT_THAT(triangle_of(dielectric(1, 1, R"("KHR_materials_ior":{"ior":0.5})")).messages, HasSubstr("below 1"));

@@ -1,4 +1,5 @@
 // Nodes, cameras, lights, animation and materials.
+#include "device/cpu/cpu_device.h"
 #include "gltf/gltf_file.h"
 #include "render/renderer.h"
 #include "staging/load.h"
@@ -83,6 +84,38 @@ TEST(GltfAnimation, InterpolatesAsTheSpecificationSays) {
     EXPECT_THAT(at("2", 1.5F).origin, IsNear(2.625, 0.28125, -0.09375));
     EXPECT_THAT(at("rotation", 1.5F).x, IsNear(cosf(kPi / 8), sinf(kPi / 8), 0));
     EXPECT_THAT(file.error({.animation = "dance"}), AllOf(HasSubstr("dance"), HasSubstr("3 \"rotation\"")));
+}
+
+TEST(GltfAnimation, ThoseThatMoveDifferentThingsPlayTogether) {
+    GltfFile file;
+    file.set("nodes", R"([{"mesh":0},{"mesh":0}])").set("scenes", R"([{"nodes":[0,1]}])");
+    const int near = file.add<float>("VEC3", {0, 0, 0, 2, 2, 2}), far = file.add<float>("VEC3", {0, 0, 0, 9, 9, 9});
+    animate(file, 0, "translation", "LINEAR", near);
+    animate(file, 0, "translation", "LINEAR", far);
+    animate(file, 1, "translation", "LINEAR", far);
+    animate(file, 1, "scale", "LINEAR", near);
+    const Imported all = file.load({.time = 3});
+    EXPECT_EQ(all.scene.objects.at(0).to_world, translation(splat(2)));
+    EXPECT_EQ(all.scene.objects.at(1).to_world, translation(splat(9)) * scaling(splat(2)));
+    EXPECT_THAT(all.messages, HasSubstr("3 of 4 animations"));
+    EXPECT_TRUE(all.scene.mends.contains("all-animations"));
+    EXPECT_EQ(file.load({.time = 3, .animation = "1"}).scene.objects.at(1).to_world, Affine{});
+}
+
+TEST(GltfAnimation, DoubledFacesStayApartWhenPosed) {
+    GltfFile file;
+    file.add<uint8_t>("SCALAR", {2, 1, 0});
+    file.add<float>("VEC3", {0, 0, 4, 0, 0, 4, 0, 0, 4});
+    file.set("meshes", R"([{"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":3}],"material":0},
+        {"attributes":{"POSITION":0},"targets":[{"POSITION":3}],"material":1,"indices":2}]}])");
+    file.set("materials", "[{},{}]");
+    animate(file, 0, "weights", "LINEAR", file.add<float>("SCALAR", {0, 1}));
+    Imported model = file.load();
+    const auto height = [&](size_t side) { return model.mesh(side).positions[model.mesh(side).triangles[0].a].z; };
+    EXPECT_GT(height(0), height(1));
+    model.scene.animation->pose(model.scene, 3);
+    EXPECT_NEAR(height(0), 4, 1e-4);
+    EXPECT_GT(height(0), height(1));
 }
 
 TEST(GltfAnimation, RefusesKeysThatDoNotFit) {
@@ -176,6 +209,20 @@ TEST(GltfMaterial, SurvivesAMissingTextureAndReportsWhatItChanges) {
     EXPECT_EQ(model.material()[BaseColor], (Input{splat(1)}));
     EXPECT_FALSE(model.material()[Normal].textured());
     EXPECT_NE(model.scene.textures.at(model.material()[EmissionColor].texture).bitmap, nullptr);
+}
+
+TEST(GltfMaterial, ALostMapDoesNotSpreadItsEffectEverywhere) {
+    const Imported model = with_material(R"("emissiveTexture":{"index":2},"emissiveFactor":[1,1,1],
+        "pbrMetallicRoughness":{"metallicRoughnessTexture":{"index":2}},
+        "extensions":{"KHR_materials_transmission":{"transmissionFactor":1,"transmissionTexture":{"index":2}}})");
+    EXPECT_FALSE(model.material().emits());
+    EXPECT_EQ(model.material()[BaseMetalness], Input{});
+    EXPECT_EQ(model.material()[TransmissionWeight], Input{});
+    EXPECT_TRUE(model.scene.mends.contains("lost-maps"));
+    const Material glossy =
+        with_extensions(R"("KHR_materials_pbrSpecularGlossiness":{"specularGlossinessTexture":{"index":2}})");
+    EXPECT_EQ(glossy[SpecularColor], Input{splat(1)});
+    EXPECT_EQ(glossy[SpecularRoughness], Input{splat(0.5F)});
 }
 
 TEST(GltfMaterial, MapsTransmission) {

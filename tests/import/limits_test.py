@@ -66,6 +66,46 @@ class Limits(unittest.TestCase):
         meshes = [{"primitives": [{"attributes": {"POSITION": 0}}]}]
         self.refuses("limit", self.write("zeros.gltf", gltf(meshes=meshes, accessors=[accessor])))
 
+    def test_gltf_totals_are_counted_before_any_part_is_read(self):
+        accessors = [{"type": kind, "componentType": 5126, "count": 49_999_998} for kind in ("VEC3", "SCALAR")]
+        part = {"attributes": {"POSITION": 0}}
+        for meshes, nodes in (
+            ([{"primitives": [part] * 11}], [{"mesh": 0}]),
+            ([{"primitives": [part | {"targets": [{"POSITION": 0}] * 10}]}], [{"mesh": 0}]),
+            ([{"primitives": [part | {"targets": [{"POSITION": 0}]}]}], [{"mesh": 0, "weights": [1]}] * 9),
+        ):
+            self.refuses("limit", self.write("a.gltf", gltf(meshes=meshes, nodes=nodes, accessors=accessors)))
+        animations = [
+            {
+                "samplers": [{"input": 2 * i + 1, "output": 2 * i}],
+                "channels": [{"sampler": 0, "target": {"node": i, "path": "scale"}}],
+            }
+            for i in range(3)
+        ]
+        document = gltf(nodes=[{}] * 3, accessors=accessors * 3, animations=animations)
+        self.refuses("limit", self.write("a.gltf", document))
+
+    def test_compressed_gltf(self):
+        def with_data(data, **members):
+            buffers = [{"uri": self.write("packed.bin", data), "byteLength": len(data)}]
+            return self.write("packed.gltf", gltf(buffers=buffers, **members))
+
+        huge = b"\x80\x80\x80\x80\x02"  # 2^29, as Draco writes numbers.
+        draco = {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}}
+        # Sequential: faces and points. Edgebreaker: a traversal, vertices, faces, attributes, symbols and splits.
+        for body in (b"\0\0\0\x01" + huge + b"\x01", b"\x01\0\0\0\x80\x80\x40" + huge + b"\0" + huge + b"\0"):
+            data = b"DRACO\x02\x02\x01" + body + bytes(64)
+            model = with_data(
+                data,
+                bufferViews=[{"buffer": 0, "byteLength": len(data)}],
+                accessors=[{"type": "VEC3", "componentType": 5126, "count": 3}],
+                meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "extensions": draco}]}],
+            )
+            self.refuses("536870912 .* limit", model)
+        packed = {"buffer": 0, "byteLength": 1 << 20, "byteStride": 16, "count": 1 << 22, "mode": "ATTRIBUTES"}
+        view = {"buffer": 0, "byteLength": 1 << 26, "extensions": {"EXT_meshopt_compression": packed}}
+        self.refuses("limit", with_data(bytes(1 << 20), nodes=[], bufferViews=[view] * 257))
+
     def test_materials(self):
         self.write("many.mtl", "".join(f"newmtl m{i}\n" for i in range(1_000_001)))
         self.refuses("limit", self.write("many.obj", "mtllib many.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))

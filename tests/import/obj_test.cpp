@@ -17,6 +17,7 @@ using namespace std::string_literals;
 const std::string kCorners = "v -1.5 -1.0 0.0\nv 1.5 -1.0 0.0\nv 1.5 1.0 0.0\nv -1.5 1.0 0.0\n";
 const std::string kSquare = "mtllib scene.mtl\n" + kCorners +
                             "vt 0.0 0.0\nvt 1.0 0.0\nvt 1.0 1.0\nvt 0.0 1.0\nusemtl paint\nf 1/1 2/2 3/3 4/4\n";
+const std::string kFromBlender = "# Blender 4.2.0 MTL File: 'None'\n";
 const std::string kPaint = "newmtl paint\nKd 0.5 0.25 1.0\nillum 1\nmap_Kd maps/paint.png\n";
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -244,7 +245,81 @@ TEST_F(Obj, PhysicalKeywordsWin) {
         EXPECT_EQ(metal[param].value.x, value);
     }
     EXPECT_FALSE(last.meshes[0]->tangents.empty());
-    EXPECT_EQ(material("Ns 250\n", "# Blender 4.2 MTL File\n")[SpecularRoughness].value.x, 0.5F);
+}
+
+// The values are those of the Principled BSDF that Blender 5.3 makes of each.
+TEST_F(Obj, BlendersNumbersMeanWhatBlenderReadsBack) {
+    struct Row {
+        const char* statements;
+        float metalness, roughness, specular_level, opacity, transmission, ior;
+    };
+    const Row rows[]{{"Ns 250\nKa 1\nKs 0.5\nNi 1.5\nd 1\nillum 2", 0, 0.5F, 0.5F, 1, 0, 1.5F},
+                     {"Ns 250\nKa 1\nKs 0\nillum 1", 0, 0.5F, 0, 1, 0, 1.5F},
+                     {"Ns 250\nKa 0.5\nKs 0.25\nillum 3", 0.5F, 0.5F, 0.25F, 1, 0, 1.5F},
+                     {"Ns 250\nKa 0.3\nKs 0.5\nNi 1.5\nd 0.6\nillum 6", 0.3F, 0.5F, 0.5F, 0.6F, 0, 1.5F},
+                     {"Ns 250\nKa 1\nKs 1\nNi 1\nd 0.4\nillum 9", 0, 0.5F, 1, 0.4F, 0, 1},
+                     {"Ks 0.5\nNi 1.33\nillum 2\nPr 0\nPm 0\nTf 1 1 1", 0, 0, 0.5F, 1, 1, 1.33F},
+                     {"Ks 0\nillum 1\nPr 0.5\nPm 1", 1, 0.5F, 0, 1, 0, 1.5F},
+                     {"illum 2", 0, 0, 1, 1, 0, 1.5F},
+                     {"illum 3", 1, 1, 0, 1, 0, 1.5F},
+                     {"illum 7\nKa 0", 0, 1, 0, 1, 0, 1}};
+    for (const Row& row : rows) {
+        SCOPED_TRACE(row.statements);
+        const Material read = material(row.statements, kFromBlender);
+        EXPECT_EQ(read[BaseColor].value, splat(0.8F));
+        EXPECT_FLOAT_EQ(read[BaseMetalness].value.x, row.metalness);
+        EXPECT_FLOAT_EQ(read[SpecularRoughness].value.x, row.roughness);
+        EXPECT_FLOAT_EQ(read[SpecularWeight].value.x * read[SpecularColor].value.x / 2, row.specular_level);
+        EXPECT_FLOAT_EQ(read[Opacity].value.x, row.opacity);
+        EXPECT_FLOAT_EQ(read[TransmissionWeight].value.x, row.transmission);
+        EXPECT_FLOAT_EQ(read[SpecularIor].value.x, row.ior);
+        EXPECT_EQ(last.mends.contains("blender-obj"), &row > &rows[1]);
+    }
+    const Material layered = material("Pr 0.5\nPs 0.3\nPc 2\naniso 0.5", kFromBlender);
+    EXPECT_EQ(layered[CoatWeight].value.x, 0.5F);
+    EXPECT_FLOAT_EQ(layered[FuzzWeight].value.x, 0.3F);
+    const float narrow = sqr(layered[SpecularRoughness].value.x);
+    const float wide = mix(narrow, 1, sqr(layered[SpecularAnisotropy].value.x));
+    EXPECT_NEAR(narrow / wide, 0.55, 1e-5);
+    EXPECT_NEAR(narrow * wide, 0.0625, 1e-5);
+}
+
+TEST_F(Obj, BlendersMapsReplaceTheirNumbers) {
+    folder.write("a.png", png({90, 90, 90, 128}));
+    const Material read = material(
+        "Kd 0.8\nKs 0.1\nKe 5 2 0\nd 0.5\nNs 900\nillum 2\nmap_Kd a.png\nmap_Ks a.png\n"
+        "map_Ke a.png\nmap_d a.png\nmap_Ns a.png\nmap_refl a.png",
+        kFromBlender);
+    for (const Param param : {BaseColor, SpecularColor, EmissionColor, Opacity, SpecularRoughness, BaseMetalness}) {
+        EXPECT_TRUE(read[param].textured());
+        EXPECT_EQ(read[param].value, splat(param == SpecularColor ? 2 : 1));
+    }
+    EXPECT_EQ(read[EmissionLuminance].value.x, 5);
+}
+
+TEST_F(Obj, ALostMapDoesNotSpreadItsEffectEverywhere) {
+    folder.write("bad.png", "not an image");
+    for (const std::string& header : {std::string(), kFromBlender}) {
+        for (const std::string name : {"gone.png", "bad.png"}) {
+            EXPECT_FALSE(material("Ke 1 1 1\nmap_Ke " + name, header).emits());
+            EXPECT_TRUE(last.mends.contains("lost-maps"));
+            EXPECT_EQ(material("Pm 1\nmap_Pm " + name, header)[BaseMetalness].value.x, 0);
+            EXPECT_EQ(material("d 0\nmap_d " + name, header)[Opacity].value.x, 1);
+        }
+    }
+    EXPECT_EQ(material("Kd 0\nKs 1\nillum 3\nmap_Ks gone.png")[BaseMetalness].value.x, 0);
+    EXPECT_EQ(material("illum 2\nmap_Ns gone.png", kFromBlender)[SpecularRoughness].value.x, 0.5F);
+}
+
+TEST_F(Obj, ABumpMapWithNoBlueHoldsNormals) {
+    const auto is_normal_map = [&](const std::vector<uint8_t>& texel) {
+        folder.write("a.png", png(texel));
+        return material("map_Bump a.png\n")[Normal].textured();
+    };
+    EXPECT_TRUE(is_normal_map({128, 128, 0}));
+    EXPECT_TRUE(is_normal_map({191, 90, 3}));
+    EXPECT_FALSE(is_normal_map({140, 0, 0}));
+    EXPECT_FALSE(is_normal_map({140, 90, 30}));
 }
 
 TEST_F(Obj, MapsAreReadByWhatTheyHold) {

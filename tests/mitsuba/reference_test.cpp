@@ -2,6 +2,7 @@
 // those.
 #include <gtest/gtest.h>
 
+#include "device/cpu/cpu_device.h"
 #include "regression/describe.h"
 #include "render/renderer.h"
 #include "staging/load.h"

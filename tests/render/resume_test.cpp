@@ -142,6 +142,13 @@ TEST_F(Resume, AChannelOfANewerReleaseIsNotDroppedSilently) {
                 AllOf(HasSubstr("channel/future"), HasSubstr("newer glint")));
 }
 
+TEST(Identity, AMendMayExcuseASceneItsFilesButNotItsTriangles) {
+    const std::string before = "scene: about 2 triangles, files 1\n";
+    EXPECT_EQ(identity_differences(before, "scene: 2 triangles, files 2\n"), "scene");
+    EXPECT_EQ(identity_differences(before, "scene: 2 triangles, files 2\n", {kSceneFiles}), "");
+    EXPECT_EQ(identity_differences(before, "scene: 3 triangles, files 2\n", {kSceneFiles}), "scene");
+}
+
 TEST(Identity, ANewLineCountsOnlyOnceItHasAValue) {
     EXPECT_EQ(identity_differences("seed: 1\n", "photons: \nseed: 1\n"), "");
     EXPECT_EQ(identity_differences("seed: 1\n", "photons: true\nseed: 2\n"), "seed, photons");

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "import/gltf/accessor.h"
+#include "import/limits.h"
 
 namespace glint::gltf {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 using Property = Track::Property;
 using Interpolation = Track::Interpolation;
 using Values = std::shared_ptr<const std::vector<float>>;
+
+constexpr uint64_t kMaxAnimationNumbers = 500'000'000;
 
 /// The shares of two quaternions in the spherical interpolation between them, the shorter way round.
 std::pair<float, float> slerp_shares(std::span<const float> from, std::span<const float> to, float t) {
@@ -52,33 +55,31 @@ std::vector<float> sample(const Track& track, float seconds) {
 
 class TrackReader {
 public:
-    TrackReader(const Document& document, size_t animation)
-        : document_(document),
-          animation_(document.model.animations[animation]),
-          place_(document.place("animations", animation)) {}
+    explicit TrackReader(const Document& document) : document_(document) {}
 
-    std::vector<Track> read() {
+    void read(size_t index, std::vector<Track>& tracks) {
         static const std::map<std::string, Property> properties{{"translation", Property::Translation},
                                                                 {"rotation", Property::Rotation},
                                                                 {"scale", Property::Scale},
                                                                 {"weights", Property::Weights}};
-        std::vector<Track> tracks;
-        for (const tinygltf::AnimationChannel& channel : animation_.channels) {
+        const tinygltf::Animation& animation = document_.model.animations[index];
+        const std::string place = document_.place("animations", index);
+        for (const tinygltf::AnimationChannel& channel : animation.channels) {
             if (const auto property = properties.find(channel.target_path); property != properties.end()) {
-                tracks.push_back(read_track(channel, property->second));
+                tracks.push_back(read_track(animation, channel, property->second, place));
             } else {
-                document_.context.diagnostics.warn(place_, "ignored the animation of " + quote(channel.target_path));
+                document_.context.diagnostics.warn(place, "ignored the animation of " + quote(channel.target_path));
             }
         }
-        return tracks;
     }
 
 private:
-    Track read_track(const tinygltf::AnimationChannel& channel, Property property) {
-        if (size_t(channel.sampler) >= animation_.samplers.size()) {
-            fail(place_, fmt::format("a channel names sampler {} of {}", channel.sampler, animation_.samplers.size()));
+    Track read_track(const tinygltf::Animation& animation, const tinygltf::AnimationChannel& channel, Property property,
+                     const std::string& place) {
+        if (size_t(channel.sampler) >= animation.samplers.size()) {
+            fail(place, fmt::format("a channel names sampler {} of {}", channel.sampler, animation.samplers.size()));
         }
-        const tinygltf::AnimationSampler& sampler = animation_.samplers[channel.sampler];
+        const tinygltf::AnimationSampler& sampler = animation.samplers[channel.sampler];
         Track track{uint32_t(channel.target_node), property, Interpolation::Linear};
         if (sampler.interpolation == "STEP") track.interpolation = Interpolation::Step;
         if (sampler.interpolation == "CUBICSPLINE") track.interpolation = Interpolation::CubicSpline;
@@ -110,11 +111,60 @@ private:
     }
 
     const Document& document_;
-    const tinygltf::Animation& animation_;
-    std::string place_;
     std::map<std::pair<int, int>, Values> cache_;
     std::set<int> checked_times_;
 };
+
+/// Each animation in turn, unless it sets what an earlier one of these sets. Blender writes one for each object, while
+/// a character's walk and run are alternatives.
+std::vector<size_t> playing_together(const std::vector<tinygltf::Animation>& animations) {
+    std::vector<size_t> playing;
+    std::set<std::pair<int, std::string_view>> moved;
+    for (size_t index = 0; index < animations.size(); ++index) {
+        const auto is_moved = [&](const auto& channel) {
+            return moved.contains({channel.target_node, channel.target_path});
+        };
+        if (std::ranges::any_of(animations[index].channels, is_moved)) continue;
+        for (const auto& channel : animations[index].channels) moved.emplace(channel.target_node, channel.target_path);
+        playing.push_back(index);
+    }
+    return playing;
+}
+
+std::vector<size_t> chosen_animations(const Document& document) {
+    const std::vector<tinygltf::Animation>& animations = document.model.animations;
+    ImportContext& context = document.context;
+    if (!context.options.animation.empty()) {
+        std::vector<std::string> names;
+        names.reserve(animations.size());
+        for (const tinygltf::Animation& animation : animations) names.push_back(animation.name);
+        return {choose(context.options.animation, names, "animation", document.path.string())};
+    }
+    std::vector<size_t> playing = playing_together(animations);
+    if (context.options.time && playing.size() > 1) context.mends.insert("all-animations");
+    if (context.options.time && playing.size() < animations.size()) {
+        context.diagnostics.note(
+            document.path.string(),
+            fmt::format("posed by {} of {} animations; the others move the same things, and --animation picks one",
+                        playing.size(), animations.size()));
+    }
+    return playing;
+}
+
+void check_key_count(const Document& document, std::span<const size_t> animations) {
+    std::set<int> counted;
+    uint64_t numbers = 0;
+    for (const size_t index : animations) {
+        for (const tinygltf::AnimationSampler& sampler : document.model.animations[index].samplers) {
+            for (const int used : {sampler.input, sampler.output}) {
+                const tinygltf::Accessor& accessor = document.model.accessors[used];
+                if (counted.insert(used).second)
+                    numbers += accessor.count * tinygltf::GetNumComponentsInType(accessor.type);
+            }
+        }
+        check_limit(document.place("animations", index), numbers, kMaxAnimationNumbers, "numbers in animation keys");
+    }
+}
 
 }  // namespace
 
@@ -138,17 +188,12 @@ void Track::apply(float seconds, NodeState& state) const {
 }
 
 std::vector<Track> read_tracks(const Document& document) {
-    std::vector<std::string> names;
-    names.reserve(document.model.animations.size());
-    for (const tinygltf::Animation& animation : document.model.animations) names.push_back(animation.name);
-    const std::string& choice = document.context.options.animation;
-    if (names.empty() && choice.empty()) return {};
-    if (names.size() > 1 && choice.empty() && document.context.options.time) {
-        document.context.diagnostics.note(document.path.string(),
-                                          fmt::format("posed by the first of {} animations", names.size()));
-    }
-    return TrackReader(document, choice.empty() ? 0 : choose(choice, names, "animation", document.path.string()))
-        .read();
+    const std::vector<size_t> animations = chosen_animations(document);
+    check_key_count(document, animations);
+    std::vector<Track> tracks;
+    TrackReader reader(document);
+    for (const size_t index : animations) reader.read(index, tracks);
+    return tracks;
 }
 
 }  // namespace glint::gltf

@@ -36,7 +36,7 @@ struct Track {
     void apply(float seconds, NodeState& state) const;
 };
 
-/// The tracks of the animation that the import options name, or else of the first.
+/// The tracks of the animation that the import options name, or else of all that can play together.
 std::vector<Track> read_tracks(const Document& document);
 
 }  // namespace glint::gltf

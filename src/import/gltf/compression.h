@@ -4,6 +4,9 @@
 
 namespace glint::gltf {
 
+/// Refuses views that together would unpack to more than a file may hold. Many may name the same packed bytes.
+void check_meshopt_size(const Document& document);
+
 /// The bytes of a buffer view that has EXT_meshopt_compression.
 std::string decode_meshopt(const tinygltf::Value& extension, std::span<const std::string_view> buffers,
                            const std::string& place);

@@ -144,11 +144,10 @@ std::string_view read_buffer(Document& document, const json& buffer, size_t inde
         if (!decoded) fail(place, "the data URI is malformed");
         bytes = document.keep(std::move(*decoded));
     } else {
-        const auto file = document.find(uri, place);
+        const auto file = document.files.find(document.reference(uri, place));
         if (!file) fail(place, "cannot find " + quote(uri));
         // Vertex data can start with any bytes, so it is judged by its looks only if it is too short.
-        bytes = document.keep(read_file(*file));
-        document.context.record(*file);
+        bytes = document.keep_file(*file);
         if (bytes.size() < buffer["byteLength"]) refuse_wrong_content(bytes, place + ": " + file->string());
     }
     return slice(bytes, 0, buffer["byteLength"], place);
@@ -169,6 +168,7 @@ tinygltf::Model load_model(json root, const std::string& name) {
     std::string error, warning;
     if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, text.data(), unsigned(text.size()), "",
                                                   tinygltf::NO_REQUIRE)) {
+        if (error == std::bad_alloc().what()) throw std::bad_alloc();  // tinygltf catches everything.
         fail(name, trim(error));
     }
     if (!model.bufferViews.empty()) model.bufferViews.pop_back();
@@ -186,7 +186,7 @@ tinygltf::Model load_model(json root, const std::string& name) {
 }  // namespace
 
 Document::Document(const std::filesystem::path& file, ImportContext& import_context)
-    : path(file), context(import_context) {
+    : path(file), context(import_context), files(file, import_context) {
     const std::string name = path.string();
     std::string bytes =
         context.read_bytes(path, lowercase(path.extension().string()) == ".gltf" ? kMaxJsonSize : kMaxFileBytes);
@@ -208,6 +208,7 @@ Document::Document(const std::filesystem::path& file, ImportContext& import_cont
         images.push_back({image.value("uri", ""), image.value("bufferView", -1)});
     }
     model = load_model(std::move(root), name);
+    check_meshopt_size(*this);
     for (const tinygltf::BufferView& view : model.bufferViews) {
         const std::string where = place("bufferViews", views.size());
         const tinygltf::Value* meshopt = find_extension(view.extensions, "EXT_meshopt_compression");
@@ -221,10 +222,16 @@ std::string Document::place(std::string_view array, size_t index) const {
     return fmt::format("{}: {}[{}]", path.string(), array, index);
 }
 
-std::optional<std::filesystem::path> Document::find(const std::string& uri, const std::string& where) const {
-    const std::string decoded = percent_decoded(uri);
-    const auto found = context.find(decoded, path.parent_path(), where);
-    return found || decoded == uri ? found : context.find(uri, path.parent_path(), where);
+std::string_view Document::keep_file(const std::filesystem::path& file) {
+    std::error_code error;
+    const auto [entry, is_new] = kept_files_.try_emplace(std::filesystem::canonical(file, error));
+    if (is_new || error) entry->second = keep(read_file(file));
+    context.record(file);
+    return entry->second;
+}
+
+FileReference Document::reference(const std::string& uri, const std::string& where) const {
+    return {percent_decoded(uri), path.parent_path(), where, uri};
 }
 
 void fail(const std::string& place, std::string_view message) {

@@ -5,7 +5,7 @@
 #include <deque>
 #include <span>
 
-#include "import/context.h"
+#include "import/model_files.h"
 
 namespace glint::gltf {
 
@@ -24,6 +24,7 @@ public:
 
     std::filesystem::path path;
     ImportContext& context;
+    ModelFiles files;
     tinygltf::Model model;                ///< Without buffers and images.
     std::vector<std::string_view> views;  ///< The bytes of each buffer view.
     std::vector<ImageEntry> images;
@@ -32,11 +33,14 @@ public:
     std::string place(std::string_view array, size_t index) const;
     /// Keeps the bytes for as long as the document lives.
     std::string_view keep(std::string bytes) { return storage_.emplace_back(std::move(bytes)); }
-    /// The file that a relative URI names.
-    std::optional<std::filesystem::path> find(const std::string& uri, const std::string& where) const;
+    /// The bytes of a file, which is read once however many buffers name it.
+    std::string_view keep_file(const std::filesystem::path& file);
+    /// For a URI that names a file.
+    FileReference reference(const std::string& uri, const std::string& where) const;
 
 private:
     std::deque<std::string> storage_;
+    std::map<std::filesystem::path, std::string_view> kept_files_;
 };
 
 [[noreturn]] void fail(const std::string& place, std::string_view message);

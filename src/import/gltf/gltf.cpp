@@ -1,11 +1,12 @@
 // Walks a glTF file's nodes, and adds what hangs from them to a scene.
 #include <fmt/core.h>
 
+#include "import/doubled_faces.h"
 #include "import/gltf/accessor.h"
+#include "import/gltf/budget.h"
 #include "import/gltf/cameras_and_lights.h"
 #include "import/gltf/nodes.h"
 #include "import/gltf/primitive.h"
-#include "import/limits.h"
 #include "import/readers.h"
 
 namespace glint::gltf {
@@ -58,6 +59,7 @@ public:
             context_.diagnostics.note(name, "hid an object whose transform has a scale of 0 or is not finite", hidden);
         }
         if (scene_.objects.empty()) context_.diagnostics.warn(name, "the scene has no triangles");
+        rig_->has_doubled_faces = settle_doubled_faces(scene_, name, context_);
         if (!rig_->tracks.empty()) {
             rig_->forget_the_still();
             scene_.animation = std::move(rig_);
@@ -76,7 +78,7 @@ private:
     void add_nodes() {
         const std::vector<bool> in_scene = nodes_in_scene(document_, *rig_);
         std::vector<bool> hidden(model_.nodes.size());
-        uint64_t object_count = 0;
+        Budget budget(document_);
         for (const uint32_t index : rig_->order) {
             const tinygltf::Node& node = model_.nodes[index];
             const tinygltf::Value* visible =
@@ -84,8 +86,7 @@ private:
             const uint32_t parent = rig_->nodes[index].parent;
             hidden[index] = (visible && !visible->Get<bool>()) || (parent != kNone && hidden[parent]);
             if (!in_scene[index] || hidden[index] || node.mesh < 0) continue;
-            object_count += Instances(document_, node).size() * model_.meshes[node.mesh].primitives.size();
-            check_limit(document_.place("nodes", index), object_count, kMaxObjects, "objects");
+            budget.add_node(index, node.skin >= 0 || has_own_weights(index));
         }
         for (const uint32_t index : rig_->order) {
             if (!in_scene[index]) continue;
@@ -136,13 +137,14 @@ private:
         }
     }
 
+    bool has_own_weights(uint32_t node) const {
+        return morphing_nodes_.contains(node) || !model_.nodes[node].weights.empty();
+    }
+
     /// Nodes share a mesh unless they deform it differently.
     uint32_t mesh_for(Part& part, uint32_t node, bool skinned) {
-        const bool animated = morphing_nodes_.contains(node);
-        const bool shared = !part.shape || (!skinned && !animated && model_.nodes[node].weights.empty());
+        const bool shared = !part.shape || (!skinned && !has_own_weights(node));
         if (shared && part.shared_mesh != kNone) return part.shared_mesh;
-        const Mesh& rest = part.shape->mesh;
-        budget_.spend(rest.positions.size(), rest.triangles.size(), document_.place("nodes", node));
         const uint32_t mesh = add_mesh(scene_, {});
         rig_->deformers.push_back(
             {node, mesh, skinned ? read_skin(model_.nodes[node].skin, *part.shape) : kNone, part.shape});
@@ -184,7 +186,7 @@ private:
     std::optional<Part> read_part(const tinygltf::Primitive& primitive, const std::string& place) {
         const int index = material_of(primitive, variant_);
         const MaterialEntry& material = materials_[index];
-        std::optional<RestShape> shape = read_primitive(document_, primitive, material, budget_, place);
+        std::optional<RestShape> shape = read_primitive(document_, primitive, material, place);
         if (!shape || shape->mesh.triangles.empty()) return std::nullopt;
         if (!shape->mesh.colors.empty()) {
             Material& colored = scene_.materials[material.index];
@@ -207,7 +209,6 @@ private:
     MaterialTable materials_;
     int variant_;
     std::shared_ptr<Rig> rig_ = std::make_shared<Rig>();
-    GeometryBudget budget_;
     std::map<int, std::vector<Part>> parts_;
     std::set<uint32_t> morphing_nodes_;
 };

@@ -2,6 +2,7 @@
 #include <meshoptimizer.h>
 
 #include "import/gltf/compression.h"
+#include "import/limits.h"
 
 namespace glint::gltf {
 namespace {
@@ -23,6 +24,17 @@ bool is_allowed(std::string_view mode, std::string_view filter, size_t stride, s
 }
 
 }  // namespace
+
+void check_meshopt_size(const Document& document) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < document.model.bufferViews.size(); ++i) {
+        const tinygltf::Value* extension =
+            find_extension(document.model.bufferViews[i].extensions, "EXT_meshopt_compression");
+        if (!extension) continue;
+        bytes += uint64_t(integer_member(extension, "count", 0)) * uint64_t(integer_member(extension, "byteStride", 0));
+        check_limit(document.place("bufferViews", i), bytes, kMaxFileBytes, "bytes of unpacked meshopt data");
+    }
+}
 
 std::string decode_meshopt(const tinygltf::Value& extension, std::span<const std::string_view> buffers,
                            const std::string& place) {

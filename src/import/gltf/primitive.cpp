@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "import/gltf/accessor.h"
-#include "import/limits.h"
 
 namespace glint::gltf {
 namespace {
@@ -27,11 +26,10 @@ std::array<size_t, 3> corners_of(int mode, size_t triangle) {
 class PrimitiveReader {
 public:
     PrimitiveReader(const Document& document, const tinygltf::Primitive& primitive, const MaterialEntry& material,
-                    GeometryBudget& budget, const std::string& place)
+                    const std::string& place)
         : document_(document),
           primitive_(primitive),
           material_(material),
-          budget_(budget),
           place_(place),
           stored_vertices_(Accessor(document, primitive.attributes.at("POSITION"), {3}).size()) {}
 
@@ -40,7 +38,6 @@ public:
         Mesh& mesh = shape.mesh;
         mesh.triangles = read_triangles();
         choose_vertices(mesh.triangles);
-        budget_.spend(vertex_count_ * (1 + primitive_.targets.size()), 0, place_);
         read_attributes(primitive_.attributes, mesh);
         for (const Attributes& target : primitive_.targets) read_attributes(target, shape.targets.emplace_back());
         if (mesh.normals.empty()) mesh.tangents.clear();
@@ -67,7 +64,6 @@ private:
             fail(indices->place(), fmt::format("element {} names vertex {} of {}", corner, index, stored_vertices_));
         };
         const size_t count = triangle_count(primitive_.mode, index_count);
-        budget_.spend(0, count, place_);
         std::vector<TriangleIndices> triangles(count);
         for (size_t i = 0; i < count; ++i) {
             const auto [a, b, c] = corners_of(primitive_.mode, i);
@@ -136,7 +132,6 @@ private:
             if (!weights) fail(place_, fmt::format("has JOINTS_{0} but no WEIGHTS_{0}", sets.size()));
             sets.emplace_back(joints->require_unsigned(), weights->normalized());
         }
-        budget_.spend(vertex_count_ * sets.size(), 0, place_);
         for (size_t vertex = 0; vertex < vertex_count_ && !sets.empty(); ++vertex) {
             for (const auto& [joints, weights] : sets) {
                 const auto four = std::bit_cast<std::array<float, 4>>(weights[stored_index(vertex)]);
@@ -153,7 +148,6 @@ private:
     const Document& document_;
     const tinygltf::Primitive& primitive_;
     const MaterialEntry& material_;
-    GeometryBudget& budget_;
     const std::string& place_;
     size_t stored_vertices_, vertex_count_ = 0;
     std::vector<uint32_t> chosen_;  ///< Empty if all vertices are taken.
@@ -161,20 +155,25 @@ private:
 
 }  // namespace
 
-void GeometryBudget::spend(uint64_t vertices, uint64_t triangles, const std::string& place) {
-    check_limit(place, vertices_ += vertices, kMaxVertices, "vertices");
-    check_limit(place, triangles_ += triangles, kMaxTriangles, "triangles");
+PrimitiveSize primitive_size(const Document& document, const tinygltf::Primitive& primitive) {
+    const auto position = primitive.attributes.find("POSITION");
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || position == primitive.attributes.end()) return {};
+    const size_t stored = Accessor(document, position->second, {3}).size();
+    const size_t triangles = triangle_count(
+        primitive.mode, primitive.indices < 0 ? stored : Accessor(document, primitive.indices, {1}).size());
+    size_t joint_sets = 0;
+    while (primitive.attributes.contains(fmt::format("JOINTS_{}", joint_sets))) ++joint_sets;
+    return {std::min(stored, 3 * triangles), triangles, primitive.targets.size() + joint_sets};
 }
 
 std::optional<RestShape> read_primitive(const Document& document, const tinygltf::Primitive& primitive,
-                                        const MaterialEntry& material, GeometryBudget& budget,
-                                        const std::string& place) {
+                                        const MaterialEntry& material, const std::string& place) {
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES) {
         document.context.diagnostics.warn(place, "left out a primitive of points or lines, which have no area");
     } else if (!primitive.attributes.contains("POSITION")) {
         document.context.diagnostics.warn(place, "left out a primitive that has no positions");
     } else {
-        return PrimitiveReader(document, primitive, material, budget, place).read();
+        return PrimitiveReader(document, primitive, material, place).read();
     }
     return std::nullopt;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "import/doubled_faces.h"
+
 namespace glint::gltf {
 namespace {
 
@@ -142,6 +144,7 @@ float Rig::duration_seconds() const {
 void Rig::pose(Scene& scene, float seconds) const {
     Diagnostics already_reported;
     place(scene, seconds, already_reported);
+    if (has_doubled_faces && !deformers.empty()) part_doubled_faces(scene);
 }
 
 }  // namespace glint::gltf

@@ -42,6 +42,7 @@ public:
     std::map<uint32_t, Skin> skins;
     std::vector<Attachment> objects, lights, cameras;
     std::vector<Deformer> deformers;
+    bool has_doubled_faces = false;  ///< A mesh that is posed anew has them in one place again.
 
     /// For the scene as `place` would make it.
     Vec3d choose_anchor(const Scene& scene, std::optional<float> seconds) const;

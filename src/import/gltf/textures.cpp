@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "base/text.h"
 #include "import/gltf/uri.h"
 
 namespace glint::gltf {
@@ -13,8 +12,23 @@ Wrap to_wrap(int mode) {
     return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
 }
 
-/// An input that read a missing texture reads as if it were white, and a normal or tangent map as if it were flat.
-void drop_missing_textures(Scene& scene) {
+/// What stands in for an input whose image is lost. Most keep their factor, as if the image were white. But exporters
+/// leave a factor of 1 beside a map that says where a surface glows, or is metal, glass or a mirror.
+Vec3 without_image(Param param, const Input& input) {
+    switch (param) {
+        case Param::EmissionColor:
+        case Param::BaseMetalness:
+        case Param::TransmissionWeight: return {0, 0, 0};
+        case Param::SpecularColor: return min(input.value, splat(1));
+        case Param::SpecularRoughness: {
+            const bool is_glossiness = input.value.x < 0;
+            return input.value * (is_glossiness ? 0.5F : 1.0F) + splat(input.offset);
+        }
+        default: return input.value + splat(input.offset);
+    }
+}
+
+void drop_missing_textures(Scene& scene, ImportContext& context) {
     std::vector<Texture> kept;
     std::vector<uint32_t> new_index;
     for (Texture& texture : scene.textures) {
@@ -24,10 +38,14 @@ void drop_missing_textures(Scene& scene) {
     }
     scene.textures = std::move(kept);
     for (Material& material : scene.materials) {
-        for (Input& input : material.inputs) {
+        for (const ParamInfo& info : param_table()) {
+            Input& input = material[info.param];
             if (!input.textured()) continue;
             input.texture = new_index[input.texture];
-            if (!input.textured()) input = {.value = input.value + splat(input.offset)};
+            if (input.textured()) continue;
+            const Vec3 value = without_image(info.param, input);
+            if (value != input.value + splat(input.offset)) context.mends.insert("lost-maps");
+            input = {value};
         }
     }
 }
@@ -70,12 +88,15 @@ std::optional<BitmapSource> TextureTable::locate(int image) {
         fail(place, "the data URI is malformed");
     }
     if (uri.empty()) fail(place, "has neither a URI nor a buffer view");
-    if (auto file = document_.find(uri, place)) return BitmapSource{.file = std::move(*file)};
-    document_.context.diagnostics.warn(place, "cannot find the texture " + quote(percent_decoded(uri)));
+    if (auto file = document_.files.find_image(document_.reference(uri, place)))
+        return BitmapSource{.file = std::move(*file)};
     return std::nullopt;
 }
 
 void TextureTable::decode() {
+    for (const auto& [uri, view] : document_.images) {
+        if (view < 0 && !is_data_uri(uri)) document_.files.expect_image(document_.reference(uri, ""));
+    }
     std::vector<BitmapSource> sources;
     std::vector<int> images;
     for (const auto& [image, textures] : textures_of_image_) {
@@ -93,7 +114,7 @@ void TextureTable::decode() {
             scene_.textures[texture].file = sources[i].file;
         }
     }
-    drop_missing_textures(scene_);
+    drop_missing_textures(scene_, document_.context);
 }
 
 }  // namespace glint::gltf

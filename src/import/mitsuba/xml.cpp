@@ -271,10 +271,7 @@ std::optional<fs::path> Document::find(const std::string& name, const Place& pla
         std::error_code error;
         if (fs::is_regular_file(folder / name, error)) return folder / name;
     }
-    for (const fs::path& folder : folders) {
-        if (auto guess = context.find(name, folder, place.text())) return guess;
-    }
-    return std::nullopt;
+    return context.find(name, folders, place.text());
 }
 
 fs::path Document::require(const std::string& name, const Place& place) const {

@@ -29,12 +29,12 @@ const std::map<std::string, Keyword, std::less<>>& keywords() {
         const auto add = [&](Takes takes, std::initializer_list<std::string_view> names) {
             for (const std::string_view name : names) result[lowercase(name)] = {name, takes};
         };
-        add(Takes::Color, {"Kd", "Ks", "Ke", "Tf"});
+        add(Takes::Color, {"Ka", "Kd", "Ks", "Ke", "Tf"});
         add(Takes::Number, {"Ns", "Ni", "d", "Tr", "illum", "Pr", "Pm", "Ps", "Pc", "Pcr", "aniso", "anisor"});
         add(Takes::Map, {"map_Ka", "map_Kd", "map_Ks", "map_Ke", "map_Ns", "map_d", "map_Pr", "map_Pm", "map_Ps",
                          "map_Pc", "map_Pcr", "map_ORM", "map_RMA", "bump", "norm", "disp", "refl", "decal"});
-        // Ambient light and rasterisers' settings: path tracing has the real thing.
-        add(Takes::Nothing, {"Ka", "Km", "sharpness", "map_aat"});
+        // Rasterisers' settings: path tracing has the real thing.
+        add(Takes::Nothing, {"Km", "sharpness", "map_aat"});
         for (const auto& [other, usual] :
              std::initializer_list<std::pair<const char*, const char*>>{{"kt", "tf"},
                                                                         {"map_bump", "bump"},
@@ -139,7 +139,8 @@ void read_property(Statements& statements, MtlDefinition& definition, std::strin
     const auto found = keywords().find(statements.keyword());
     if (found == keywords().end()) return statements.skip_unknown();
     const auto [keyword, takes] = found->second;
-    if (takes == Takes::Nothing) return;
+    // Ambient light is computed, but Blender keeps metalness in Ka.
+    if (takes == Takes::Nothing || (keyword == "Ka" && !definition.from_blender)) return;
     if (takes == Takes::Map) {
         MtlMap map = read_map(statements);
         if (map.file.empty() || map.file == ".") {
@@ -156,13 +157,14 @@ void read_property(Statements& statements, MtlDefinition& definition, std::strin
 
 }  // namespace
 
-void MtlLibrary::read(const std::filesystem::path& path, ImportContext& context) {
-    if (!files_.insert(path.lexically_normal()).second) return;
+bool MtlLibrary::read(const std::filesystem::path& path, ImportContext& context) {
+    if (!files_.insert(path.lexically_normal()).second) return true;
     std::string text;
     try {
         text = context.read_text(path);
     } catch (const InputError& error) {
-        return context.diagnostics.warn("", error.what());
+        context.diagnostics.warn("", error.what());
+        return false;
     }
     size_t count = definitions_.size();
     for (Statements ahead(text, path.string(), context.diagnostics); ahead.next();) {
@@ -185,6 +187,7 @@ void MtlLibrary::read(const std::filesystem::path& path, ImportContext& context)
         }
     }
     if (definition) add(std::move(*definition), plain, context.diagnostics);
+    return true;
 }
 
 void MtlLibrary::add(MtlDefinition definition, const std::string& plain_text, Diagnostics& diagnostics) {

@@ -32,12 +32,13 @@ struct MtlDefinition {
 /// The materials of the MTL files that one OBJ file names.
 class MtlLibrary {
 public:
-    /// A file that cannot be read at all is a warning; a malformed statement is an InputError.
-    void read(const std::filesystem::path& path, ImportContext& context);
+    /// A file that cannot be read at all is a warning, and gives false. A malformed statement is an InputError.
+    bool read(const std::filesystem::path& path, ImportContext& context);
 
     /// By its name, or failing that, ignoring case, quotes, a comment and the kind of blanks. Null if there is none.
     const MtlDefinition* find(std::string_view name) const;
     bool empty() const { return definitions_.empty(); }
+    const std::deque<MtlDefinition>& definitions() const { return definitions_; }
 
 private:
     void add(MtlDefinition definition, const std::string& plain_text, Diagnostics& diagnostics);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "import/obj/mtl_textures.h"
+#include "import/obj/blender_mtl.h"
 #include "kernels/math/color.h"
 
 namespace glint {
@@ -26,16 +26,26 @@ Vec3 hue(Vec3 color) { return color / splat(max_component(color)); }
 
 class Conversion {
 public:
-    Conversion(const MtlUse& use, MtlTextures& textures, Diagnostics& diagnostics)
-        : use_(use), mtl_(*use.definition), values_(mtl_.values), textures_(textures), diagnostics_(diagnostics) {}
+    Conversion(const MtlUse& use, MtlTextures& textures, ImportContext& context)
+        : use_(use),
+          mtl_(*use.definition),
+          values_(mtl_.values),
+          textures_(textures),
+          diagnostics_(context.diagnostics),
+          mends_(context.mends) {}
 
     uint32_t add_to(Scene& scene) {
         material_.name = without_comment(mtl_.name);
         set_base_color();
-        set_roughness();
         set_emission();
         set_opacity();
         set_relief();
+        if (mtl_.from_blender) {
+            set_principled_inputs(material_, mtl_, textures_);
+            if (!is_plain_principled(material_, mtl_)) mends_.insert("blender-obj");
+            return add_material(scene, material_);
+        }
+        set_roughness();
         set_layers();
         if (is_glass()) {
             set_glass();
@@ -56,9 +66,15 @@ private:
     bool has_any(std::initializer_list<std::string_view> keywords) const {
         return std::ranges::any_of(keywords, [&](std::string_view keyword) { return mtl_.has(keyword); });
     }
-    bool has_metalness() const { return has_any({"Pm", "map_Pm", "map_ORM", "map_RMA"}) || image("refl"); }
+    bool has_metalness() const { return has_any({"Pm", "map_Pm", "map_ORM", "map_RMA"}); }
     int illum() const { return mtl_.has("illum") ? values_.illum : 2; }
     const Bitmap* image(std::string_view keyword) const { return textures_.bitmap(mtl_, keyword); }
+    /// For a map that says where an effect lies. Its number alone would spread that over the whole surface.
+    bool has_lost(std::string_view keyword) const {
+        const bool lost = textures_.is_lost(mtl_, keyword);
+        if (lost) mends_.insert("lost-maps");
+        return lost;
+    }
     bool bind(Param param, std::string_view keyword, Vec3 scale = kWhite, Channel channel = Channel::Rgb) {
         return textures_.bind(material_[param], scale, mtl_, keyword, channel);
     }
@@ -66,10 +82,14 @@ private:
 
     /// tinyobjloader has let d win over Tr already.
     float opacity() const { return !mtl_.has("d") && values_.dissolve <= 0 ? 1 : saturate(values_.dissolve); }
-    bool is_glass() const { return illum() == 6 || illum() == 7 || ((illum() == 4 || illum() == 9) && opacity() < 1); }
+    bool is_glass() const {
+        return !mtl_.from_blender &&
+               (illum() == 6 || illum() == 7 || ((illum() == 4 || illum() == 9) && opacity() < 1));
+    }
     bool is_mirror() const {
         const bool reflects = max_component(to_vector(values_.specular)) > 0 || image("map_Ks");
-        return (illum() == 3 || illum() == 5 || illum() == 8) && reflects && !has_metalness();
+        return !mtl_.from_blender && (illum() == 3 || illum() == 5 || illum() == 8) && reflects && !has_metalness() &&
+               !has_lost("map_Ks");
     }
 
     Vec3 reflectance(std::string_view keyword, const float* rgb) const {
@@ -87,9 +107,17 @@ private:
     /// What a colour's map is multiplied by. Exporters write black, or nothing, beside a map that is to show as it is.
     static Vec3 map_scale(Vec3 color) { return is_black(color) ? kWhite : color; }
 
+    /// Blender's maps replace their numbers, where others' are multiplied by them.
+    Vec3 map_scale(Vec3 color, float in_blender) const {
+        if (!mtl_.from_blender) return map_scale(color);
+        if (map_scale(color) != splat(in_blender)) mends_.insert("blender-obj");
+        return splat(in_blender);
+    }
+
     void set_base_color() {
         const Vec3 color = mtl_.has("Kd") ? reflectance("Kd", values_.diffuse) : Vec3{0, 0, 0};
-        if (bind(BaseColor, "map_Kd", map_scale(color))) {
+        if (image("map_Kd")) {
+            bind(BaseColor, "map_Kd", map_scale(color, 1));
             if (use_.vertex_colors) diagnostics_.note(mtl_.place, "left out vertex colours where there is a map_Kd");
             return;
         }
@@ -98,12 +126,11 @@ private:
         material_.vertex_colors = use_.vertex_colors;
     }
 
-    /// Blender writes Ns = 1000 (1 - roughness)^2. Otherwise Ns is Phong's exponent, which Walter et al. (2007) match
-    /// with alpha^2 = 2 / (Ns + 2); that is shifted to reach 0 at 1000.
+    /// Ns is Phong's exponent, which Walter et al. (2007) match with alpha^2 = 2 / (Ns + 2); that is shifted to reach 0
+    /// at 1000.
     float roughness_of_exponent() const {
         if (!mtl_.has("Ns")) return is_glass() || is_mirror() ? 0 : 0.5F;
         const float exponent = clamp(values_.shininess, 0.0F, kSmoothExponent);
-        if (mtl_.from_blender) return 1 - sqrtf(exponent / kSmoothExponent);
         return sqrtf(safe_sqrt(2 / (exponent + 2) - 2 / (kSmoothExponent + 2)));
     }
 
@@ -115,10 +142,8 @@ private:
 
     void set_roughness() {
         material_.set(SpecularRoughness, roughness_of_exponent());
-        if (mtl_.from_blender) {
-            bind(SpecularRoughness, "map_Ns");
-        } else if (const float gloss = mtl_.has("Ns") ? 1 - roughness_of_exponent() : 1;
-                   !mtl_.has("Pr") && bind(SpecularRoughness, "map_Ns", splat(-gloss))) {
+        if (const float gloss = mtl_.has("Ns") ? 1 - roughness_of_exponent() : 1;
+            !mtl_.has("Pr") && bind(SpecularRoughness, "map_Ns", splat(-gloss))) {
             material_[SpecularRoughness].offset += 1;
         }
         if (!material_[SpecularRoughness].textured() || image("map_Pr")) {
@@ -132,7 +157,10 @@ private:
 
     void set_layers() {
         set_fraction(BaseMetalness, "Pm", values_.metallic);
-        bind(BaseMetalness, "refl");
+        if (!image("map_Pm") && values_.metallic > 0 &&
+            (has_lost("map_Pm") || has_lost("map_ORM") || has_lost("map_RMA"))) {
+            material_.set(BaseMetalness, 0);
+        }
         bind(BaseMetalness, "map_ORM", kWhite, Channel::Blue);
         bind(BaseMetalness, "map_RMA", kWhite, Channel::Green);
         set_fraction(FuzzWeight, "Ps", values_.sheen);
@@ -142,8 +170,8 @@ private:
 
     void set_emission() {
         Vec3 radiance = max(to_vector(values_.emission), splat(0));
-        if (image("map_Ke")) radiance = map_scale(radiance);
-        if (is_black(radiance)) return;
+        if (image("map_Ke")) radiance = map_scale(radiance, max(max_component(radiance), 1.0F));
+        if (is_black(radiance) || has_lost("map_Ke")) return;
         material_.set(EmissionColor, hue(radiance)).set(EmissionLuminance, max_component(radiance));
         bind(EmissionColor, "map_Ke", hue(radiance));
     }
@@ -154,7 +182,9 @@ private:
         if (const Bitmap* mask = image("map_d")) {
             const Channel channel = has_transparency(*mask) ? Channel::Alpha : Channel::Rgb;
             const bool is_opaque_color_map = mask == image("map_Kd") && channel == Channel::Rgb;
-            if (!is_opaque_color_map) bind(Opacity, "map_d", splat(constant > 0 ? constant : 1), channel);
+            if (!is_opaque_color_map) bind(Opacity, "map_d", map_scale(splat(constant), 1), channel);
+        } else if (constant == 0 && has_lost("map_d")) {
+            material_.set(Opacity, 1);
         } else if (constant == 0) {
             warn("is invisible, as its d is 0");
         } else if (image("map_Kd") && has_transparency(*image("map_Kd")) && !mtl_.has("map_d")) {
@@ -168,7 +198,9 @@ private:
             if (!bitmap) continue;
             const MtlMap& map = mtl_.maps.at(keyword);
             const bool declared_normal = keyword == std::string_view("norm");
-            if (declared_normal || looks_like_normal_map(*bitmap)) {
+            const bool lacks_blue = !declared_normal && looks_like_normal_map_without_blue(*bitmap);
+            if (lacks_blue) mends_.insert("obj-normal-maps");
+            if (declared_normal || lacks_blue || looks_like_normal_map(*bitmap)) {
                 bind(Normal, keyword);
                 material_[Normal] = {splat(map.options.bump_multiplier), material_[Normal].texture};
                 if (!declared_normal) diagnostics_.note(map.place, quote(map.file) + " is read as a normal map");
@@ -201,10 +233,6 @@ private:
         }
         // An index of 1, which many exporters write by default, would remove the highlight.
         if (values_.ior > 1.01F) material_.set(SpecularIor, values_.ior);
-        if (mtl_.from_blender && physical && mtl_.has("Tf")) {
-            material_.set(TransmissionWeight, saturate(values_.transmittance[0]));
-            material_[TransmissionColor] = material_[BaseColor];
-        }
     }
 
     /// A metal, blended with a matte base so that they reflect Ks and Kd. Kd gives way where the sum would pass 1.
@@ -234,17 +262,14 @@ private:
     const tinyobj::material_t& values_;
     MtlTextures& textures_;
     Diagnostics& diagnostics_;
+    std::set<std::string>& mends_;
     Material material_;
 };
 
 }  // namespace
 
-std::vector<uint32_t> add_mtl_materials(Scene& scene, std::span<const MtlUse> uses, ImportContext& context) {
-    MtlTextures textures(scene, uses, context);
-    std::vector<uint32_t> indices;
-    indices.reserve(uses.size());
-    for (const MtlUse& use : uses) indices.push_back(Conversion(use, textures, context.diagnostics).add_to(scene));
-    return indices;
+uint32_t add_mtl_material(Scene& scene, const MtlUse& use, MtlTextures& textures, ImportContext& context) {
+    return Conversion(use, textures, context).add_to(scene);
 }
 
 }  // namespace glint

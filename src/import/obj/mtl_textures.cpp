@@ -12,6 +12,10 @@ bool is_used(const MtlDefinition& definition, std::string_view keyword) {
     return keyword != "map_Ka" && keyword != "decal";
 }
 
+FileReference reference_of(const MtlDefinition& definition, const MtlMap& map) {
+    return {map.file, definition.folder, map.place, std::string(without_comment(map.file))};
+}
+
 void report_unused(const MtlDefinition& definition, const std::string& keyword, const MtlMap& map,
                    Diagnostics& diagnostics) {
     if (keyword == "decal") return diagnostics.warn(map.place, "left out a decal");
@@ -46,25 +50,36 @@ float share_of_texels(const Bitmap& bitmap, uint32_t samples_per_side, Predicate
     return float(count) / float(columns * rows);
 }
 
+template <class Predicate>
+bool holds_for_most_coloured_texels(const Bitmap& bitmap, Predicate predicate) {
+    constexpr uint32_t kSamples = 64;
+    const auto is_grey = [](Vec4 t) { return max_component(t.xyz()) - min_component(t.xyz()) < 0.1F; };
+    const float share =
+        share_of_texels(bitmap, kSamples, [&](Vec4 texel) { return !is_grey(texel) && predicate(texel.xyz()); });
+    // Grey texels say nothing: bakers fill the gaps between islands with black.
+    return share > 0.02F && share > 0.7F * (1 - share_of_texels(bitmap, kSamples, is_grey));
+}
+
 }  // namespace
 
-MtlTextures::MtlTextures(Scene& scene, std::span<const MtlUse> uses, ImportContext& context) : scene_(scene) {
+MtlTextures::MtlTextures(Scene& scene, const MtlLibrary& library, std::span<const MtlUse> uses, ModelFiles& files,
+                         ImportContext& context)
+    : scene_(scene) {
+    for (const MtlDefinition& definition : library.definitions()) {
+        for (const auto& [keyword, map] : definition.maps) {
+            if (is_used(definition, keyword)) files.expect_image(reference_of(definition, map));
+        }
+    }
     std::vector<BitmapSource> sources;
     std::vector<const MtlMap*> maps;
     for (const MtlUse& use : uses) {
         for (const auto& [keyword, map] : use.definition->maps) {
             if (!is_used(*use.definition, keyword)) {
                 report_unused(*use.definition, keyword, map, context.diagnostics);
-                continue;
+            } else if (auto file = files.find_image(reference_of(*use.definition, map))) {
+                sources.push_back({.file = std::move(*file)});
+                maps.push_back(&map);
             }
-            auto file = context.find(map.file, use.definition->folder, map.place);
-            if (!file) file = context.find(without_comment(map.file), use.definition->folder, map.place);
-            if (!file) {
-                context.diagnostics.warn(map.place, "cannot find the texture " + quote(map.file));
-                continue;
-            }
-            sources.push_back({.file = *file});
-            maps.push_back(&map);
         }
     }
     if (!sources.empty()) context.progress("Decoding textures", 0);
@@ -89,12 +104,17 @@ const Bitmap* MtlTextures::bitmap(const MtlDefinition& definition, std::string_v
     return found ? found->bitmap.get() : nullptr;
 }
 
+bool MtlTextures::is_lost(const MtlDefinition& definition, std::string_view keyword) const {
+    return definition.maps.contains(keyword) && is_used(definition, keyword) && !image(definition, keyword);
+}
+
 bool MtlTextures::bind(Input& input, Vec3 scale, const MtlDefinition& definition, std::string_view keyword,
                        Channel channel) {
     const Image* found = image(definition, keyword);
     if (!found) return false;
     const tinyobj::texture_option_t& options = definition.maps.find(keyword)->second.options;
-    const bool is_color = keyword == "map_Kd" || keyword == "map_Ks" || keyword == "map_Ke";
+    const bool is_color =
+        keyword == "map_Kd" || keyword == "map_Ke" || (keyword == "map_Ks" && !definition.from_blender);
     Texture texture{.bitmap = found->bitmap, .file = found->file};
     texture.srgb = options.colorspace.empty() ? is_color : options.colorspace == "srgb";
     texture.wrap_u = texture.wrap_v = options.clamp ? Wrap::Clamp : Wrap::Repeat;
@@ -118,14 +138,17 @@ uint32_t MtlTextures::add_once(const Texture& texture) {
 }
 
 bool looks_like_normal_map(const Bitmap& bitmap) {
-    constexpr uint32_t kSamples = 64;
-    const auto is_grey = [](Vec4 t) { return max_component(t.xyz()) - min_component(t.xyz()) < 0.1F; };
-    const float normals = share_of_texels(bitmap, kSamples, [&](Vec4 texel) {
-        const Vec3 normal = texel.xyz() * 2 - splat(1);
-        return !is_grey(texel) && normal.z > 0.2F && std::abs(length(normal) - 1) < 0.3F;
+    return holds_for_most_coloured_texels(bitmap, [](Vec3 texel) {
+        const Vec3 normal = texel * 2 - splat(1);
+        return normal.z > 0.2F && std::abs(length(normal) - 1) < 0.3F;
     });
-    // Grey texels say nothing: bakers fill the gaps between islands with black.
-    return normals > 0.02F && normals > 0.7F * (1 - share_of_texels(bitmap, kSamples, is_grey));
+}
+
+bool looks_like_normal_map_without_blue(const Bitmap& bitmap) {
+    constexpr float kCompressionNoise = 0.03F;
+    return holds_for_most_coloured_texels(bitmap, [](Vec3 texel) {
+        return texel.z < kCompressionNoise && sqr(2 * texel.x - 1) + sqr(2 * texel.y - 1) < 0.95F;
+    });
 }
 
 bool has_transparency(const Bitmap& bitmap) {

@@ -5,12 +5,15 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "import/doubled_faces.h"
 #include "import/material_needs.h"
+#include "import/model_files.h"
 #include "import/obj/mtl_materials.h"
 #include "import/obj/obj_parser.h"
 #include "import/obj/statements.h"
 #include "import/readers.h"
 #include "import/tangents.h"
+#include "import/twin_polygons.h"
 #include "import/words.h"
 
 namespace glint {
@@ -35,15 +38,16 @@ bool names_no_material(const std::string& name) {
     return name.empty() || name == "(null)" || lowercase(name) == "none" || lowercase(name) == "default";
 }
 
-MtlLibrary read_libraries(const ObjFile& file, const fs::path& path, ImportContext& context) {
+MtlLibrary read_libraries(const ObjFile& file, const fs::path& path, ModelFiles& files, ImportContext& context) {
     MtlLibrary library;
     std::vector<Mention> missing;
     for (const auto& [text, place] : file.libraries) {
         for (const std::string& name :
              library_names(lowercase_extension(text) == ".mtl" ? std::string_view(text) : without_comment(text))) {
-            if (const auto found = context.find(name, path.parent_path(), place)) {
-                library.read(*found, context);
+            if (const auto found = files.find({name, path.parent_path(), place})) {
+                if (!library.read(*found, context)) context.lose({name});
             } else {
+                context.lose({name});
                 missing.push_back({name, place});
             }
         }
@@ -52,8 +56,9 @@ MtlLibrary read_libraries(const ObjFile& file, const fs::path& path, ImportConte
     std::string instead;
     const auto needs_material = [](const ObjPart& part) { return !names_no_material(part.material.name); };
     if (library.empty() && std::ranges::any_of(file.parts, needs_material)) {
-        if (const auto sibling = context.find(path.stem().string() + ".mtl", path.parent_path(), path.string())) {
-            library.read(*sibling, context);
+        const std::string name = path.stem().string() + ".mtl";
+        if (const auto sibling = files.try_find({name, path.parent_path(), path.string()})) {
+            if (!library.read(*sibling, context)) context.lose({name});
             instead = quote(sibling->filename().string());
         }
     }
@@ -98,7 +103,7 @@ const MtlDefinition* find_definition(const MtlLibrary& library, const Mention& m
 
 /// Returns the material of each mesh.
 std::vector<uint32_t> add_materials(Scene& scene, const MtlLibrary& library, const std::vector<ObjPart>& parts,
-                                    const std::vector<Mesh>& meshes, ImportContext& context) {
+                                    const std::vector<Mesh>& meshes, ModelFiles& files, ImportContext& context) {
     using Key = std::pair<const MtlDefinition*, bool>;
     std::map<Key, size_t> use_of_key;
     std::vector<Key> keys;
@@ -114,7 +119,10 @@ std::vector<uint32_t> add_materials(Scene& scene, const MtlLibrary& library, con
         if (definition->has("bump") || definition->has("disp")) areas[entry->second].add(meshes[i]);
     }
     for (size_t i = 0; i < uses.size(); ++i) uses[i].uv_length = areas[i].uv_length();
-    std::vector<uint32_t> material_of_use = add_mtl_materials(scene, uses, context);
+    MtlTextures textures(scene, library, uses, files, context);
+    std::vector<uint32_t> material_of_use;
+    material_of_use.reserve(uses.size());
+    for (const MtlUse& use : uses) material_of_use.push_back(add_mtl_material(scene, use, textures, context));
 
     std::vector<uint32_t> materials;
     for (const Key& key : keys) {
@@ -129,15 +137,17 @@ std::vector<uint32_t> add_materials(Scene& scene, const MtlLibrary& library, con
 
 Scene read_obj(const fs::path& path, ImportContext& context) {
     ObjFile file = parse_obj(path, context);
-    const MtlLibrary library = read_libraries(file, path, context);
+    ModelFiles files(path, context);
+    const MtlLibrary library = read_libraries(file, path, files, context);
     context.progress("Building meshes", 0);
     Scene scene{.anchor = file.soup.anchor};
-    std::vector<Mesh> meshes = build_meshes(std::move(file.soup), path.string(), context.diagnostics);
+    if (match_twin_polygons(file.soup)) context.mends.insert("doubled-faces");
+    std::vector<Mesh> meshes = build_meshes(std::move(file.soup), path.string(), context);
     for (Mesh& mesh : meshes) {
         settle_colors(mesh);
         finish_mesh(mesh, path.string(), context.diagnostics);
     }
-    const std::vector<uint32_t> materials = add_materials(scene, library, file.parts, meshes, context);
+    const std::vector<uint32_t> materials = add_materials(scene, library, file.parts, meshes, files, context);
     for (size_t i = 0; i < meshes.size(); ++i) {
         if (meshes[i].triangles.empty()) continue;
         const MaterialNeeds needs = material_needs(scene, materials[i]);
@@ -151,6 +161,7 @@ Scene read_obj(const fs::path& path, ImportContext& context) {
             {.name = file.parts[i].name, .mesh = add_mesh(scene, std::move(meshes[i])), .material = materials[i]});
     }
     if (scene.objects.empty()) throw InputError(path.string() + ": none of the faces has any area");
+    settle_doubled_faces(scene, path.string(), context);
     return scene;
 }
 
@@ -158,7 +169,7 @@ Mesh read_obj_mesh(const fs::path& path, ImportContext& context) {
     PolygonSoup soup = parse_obj(path, context).soup;
     soup.part_count = 1;
     for (Polygon& polygon : soup.polygons) polygon = {polygon.corner_count};
-    Mesh mesh = std::move(build_meshes(std::move(soup), path.string(), context.diagnostics).front());
+    Mesh mesh = std::move(build_meshes(std::move(soup), path.string(), context).front());
     settle_colors(mesh);
     return mesh;
 }

@@ -7,10 +7,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "import/doubled_faces.h"
 #include "import/limits.h"
+#include "import/model_files.h"
 #include "import/ply/ply_rows.h"
 #include "import/polygon_soup.h"
 #include "import/readers.h"
+#include "import/twin_polygons.h"
 #include "kernels/math/color.h"
 
 namespace glint {
@@ -176,6 +179,8 @@ private:
         if (indices.size() > kMaxFaceCorners) {
             rows_.fail(fmt::format("{} corners in a face is over the limit of {}", indices.size(), kMaxFaceCorners));
         }
+        triangle_count_ += std::max<size_t>(indices.size(), 2) - 2;
+        if (triangle_count_ > kMaxTriangles) check_limit(path_.string(), triangle_count_, kMaxTriangles, "triangles");
         if (!uvs.empty() && uvs.size() != 2 * indices.size()) rows_.fail("texcoord needs two numbers for each corner");
         for (size_t i = 0; i < indices.size(); ++i) {
             if (!(indices[i] >= 0 && indices[i] < double(vertex_count_)) || indices[i] != std::floor(indices[i])) {
@@ -227,17 +232,17 @@ private:
     std::string bytes_;
     PlyHeader header_;
     PlyRows rows_;
-    uint64_t vertex_count_ = 0;
+    uint64_t vertex_count_ = 0, triangle_count_ = 0;
     PolygonSoup soup_;
     std::vector<Vec2> vertex_uvs_;
     std::vector<Vec4> face_colors_;
 };
 
 std::optional<Material> textured_material(Scene& scene, const std::string& name, const fs::path& path,
-                                          ImportContext& context) {
-    const std::optional<fs::path> file = context.find(name, path.parent_path(), path.string());
-    const DecodedBitmap decoded =
-        file ? context.load_bitmap(*file) : DecodedBitmap{nullptr, "cannot find " + quote(name)};
+                                          ModelFiles& files, ImportContext& context) {
+    const std::optional<fs::path> file = files.find_image({name, path.parent_path(), path.string()});
+    if (!file) return std::nullopt;
+    const DecodedBitmap decoded = context.load_bitmap(*file);
     if (!decoded.bitmap) {
         context.diagnostics.warn(path.string(), "left out a texture: " + decoded.error);
         return std::nullopt;
@@ -252,26 +257,31 @@ std::optional<Material> textured_material(Scene& scene, const std::string& name,
 
 Scene read_ply(const fs::path& path, ImportContext& context) {
     PlyParser parser(path, context, false);
-    std::vector<Mesh> meshes = build_meshes(parser.parse(), path.string(), context.diagnostics);
+    PolygonSoup soup = parser.parse();
+    if (match_twin_polygons(soup)) context.mends.insert("doubled-faces");
+    std::vector<Mesh> meshes = build_meshes(std::move(soup), path.string(), context);
     Scene scene{.anchor = meshes.front().anchor};
+    ModelFiles files(path, context);
+    for (const std::string& name : parser.texture_files()) files.expect_image({name, path.parent_path()});
     for (size_t i = 0; i < meshes.size(); ++i) {
         Mesh& mesh = meshes[i];
         finish_mesh(mesh, path.string(), context.diagnostics);
         if (mesh.triangles.empty()) continue;
         const bool textured = i < parser.texture_files().size() && !mesh.uvs[0].empty();
         const auto material =
-            textured ? textured_material(scene, parser.texture_files()[i], path, context) : std::nullopt;
+            textured ? textured_material(scene, parser.texture_files()[i], path, files, context) : std::nullopt;
         const uint32_t index = add_material(scene, material.value_or(default_material(!mesh.colors.empty())));
         scene.objects.push_back(
             {.name = path.stem().string(), .mesh = add_mesh(scene, std::move(mesh)), .material = index});
     }
     if (scene.objects.empty()) throw InputError(path.string() + ": none of the faces has any area");
+    settle_doubled_faces(scene, path.string(), context);
     return scene;
 }
 
 Mesh read_ply_mesh(const fs::path& path, ImportContext& context) {
     PolygonSoup soup = PlyParser(path, context, true).parse();
-    return std::move(build_meshes(std::move(soup), path.string(), context.diagnostics).front());
+    return std::move(build_meshes(std::move(soup), path.string(), context).front());
 }
 
 }  // namespace glint

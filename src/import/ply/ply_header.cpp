@@ -43,7 +43,6 @@ PlyElement parse_element(std::string_view rest, const std::string& place) {
     const std::optional<int64_t> count = parse_integer(count_text);
     if (!count || *count < 0) throw InputError(place + ": " + quote(count_text) + " is not a count of elements");
     if (name == "vertex") check_limit(place, *count, kMaxVertices, "vertices");
-    if (name == "face") check_limit(place, *count, kMaxTriangles, "faces");
     return {name, place, uint64_t(*count), {}};
 }
 
@@ -88,6 +87,7 @@ std::optional<size_t> PlyElement::find(std::initializer_list<std::string_view> n
 PlyHeader parse_ply_header(std::string_view bytes, const std::string& file) {
     PlyHeader header;
     std::string_view unread = bytes;
+    uint64_t faces = 0;
     bool has_magic = false, has_format = false, ends_with_cr = false;
     for (size_t number = 1; header.size == 0; ++number) {
         const std::string place = fmt::format("{}:{}", file, number);
@@ -105,7 +105,10 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::string& file) {
             header.layout = parse_layout(rest, place);
             has_format = true;
         } else if (keyword == "element") {
-            header.elements.push_back(parse_element(rest, place));
+            const PlyElement& element = header.elements.emplace_back(parse_element(rest, place));
+            if (element.name == "face" || element.name == "tristrips") {
+                check_limit(place, faces += element.count, kMaxTriangles, "faces");
+            }
         } else if (keyword == "property" && !header.elements.empty()) {
             header.elements.back().properties.push_back(parse_property(rest, place));
             check_limit(place, header.elements.back().properties.size(), kMostProperties, "properties");
