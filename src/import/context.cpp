@@ -26,6 +26,7 @@ std::optional<fs::path> ImportContext::find(std::string_view reference, std::spa
 }
 
 void ImportContext::lose(LostFile file) {
+    losses.push_back(file);
     if (lost_.emplace(file.reference, file.refused).second) lost_files.push_back(std::move(file));
 }
 

@@ -66,6 +66,7 @@ public:
 
     /// Adds to `lost_files`, once.
     void lose(LostFile file);
+    std::vector<LostFile> losses;  ///< With repeats, since two models may each lack a file of one name.
     /// Notes how a file was named, in case it turns out to be damaged.
     void name(const std::filesystem::path& file, std::string_view reference) {
         references_.try_emplace(file, reference);

@@ -10,6 +10,7 @@
 #include "viewer/actions/commands.h"
 #include "viewer/actions/files.h"
 #include "viewer/clock.h"
+#include "viewer/model/files_in_use.h"
 #include "viewer/window/glfw_library.h"
 
 namespace glint::viewer {
@@ -21,11 +22,24 @@ constexpr int kFramesAfterInput = 3;
 /// The limit where the driver does not wait for the monitor, as on a remote display.
 constexpr double kShortestFrameSeconds = 1.0 / 144;
 
+/// Whether something shows that takes its size from its contents, a frame late.
+bool shows_notice(const Session& session) {
+    return !session.messages.empty() || session.origin.changed_on_disk || !session.folder_offer.files.empty() ||
+           session.save_conflict || session.after_discarding;
+}
+
+void check_screenshot(const ViewerOptions& options, FilesInUse in_use) {
+    in_use.add(options.scene);
+    if (options.render.env) in_use.add(*options.render.env);
+    if (in_use.contains(options.screenshot)) throw InputError(in_use_message(options.screenshot));
+}
+
 }  // namespace
 
 App::App(const ViewerOptions& options) : preferences_file_(preferences_path()) {
     check_options(options.render);
     if (!options.screenshot.empty()) check_image_output(options.screenshot);
+    check_screenshot(options, {Document(), Origin()});
     if (options.render.denoise && !denoiser_problem().empty()) throw DeviceError(denoiser_problem());
 
     std::string complaint;
@@ -36,7 +50,6 @@ App::App(const ViewerOptions& options) : preferences_file_(preferences_path()) {
     }
     if (!complaint.empty() || options.frames) preferences_file_.clear();
     Preferences preferences = saved_preferences_;
-    if (options.render.exposure) preferences.auto_exposure = false;
     if (options.render.denoise) preferences.denoiser = Denoising::OpenImageDenoise;
     if (preferences.denoiser == Denoising::OpenImageDenoise && !denoiser_problem().empty()) {
         preferences.denoiser = Denoising::Preview;
@@ -62,6 +75,7 @@ void App::run() {
     if (!options.screenshot.empty()) draw_frame(&screenshot);
     save_preferences();
     window_->hide();
+    check_screenshot(options, {session_->document, session_->origin});
     if (!options.screenshot.empty()) write_pixels(options.screenshot, screenshot);
     if (options.frames && session_->first_error) std::rethrow_exception(session_->first_error);
 }
@@ -95,9 +109,10 @@ bool App::wait_for_news(double seconds) {
         frames_owed_ = kFramesAfterInput;
         tooltip_owed_ = true;
     }
-    const bool had_messages = !session.messages.empty();
-    if (session.inbox.deliver()) frames_owed_ = max(frames_owed_, had_messages || !session.messages.empty() ? 2 : 1);
-    if (session.pictures.take() || (now() >= next_tick_ && tick())) frames_owed_ = max(frames_owed_, 1);
+    const bool had_notice = shows_notice(session);
+    const bool delivered = session.inbox.deliver();
+    const bool looks_different = session.pictures.take() || (now() >= next_tick_ && tick());
+    if (delivered || looks_different) frames_owed_ = max(frames_owed_, had_notice || shows_notice(session) ? 2 : 1);
     if (const std::string& advice = session.status.transfer.advice; !advice.empty() && !std::exchange(advised_, true)) {
         session.options.print("note: " + advice);
     }
@@ -157,7 +172,6 @@ void App::save_preferences() {
     // What the command line asked for holds for this run alone.
     if (!options.window && !window_->minimized()) preferences.window = window_->size();
     if (options.render.denoise) preferences.denoiser = saved_preferences_.denoiser;
-    if (options.render.exposure) preferences.auto_exposure = saved_preferences_.auto_exposure;
     if (std::exchange(saved_preferences_, preferences) == preferences || preferences_file_.empty()) return;
     try {
         write_preferences(preferences_file_, preferences);

@@ -52,7 +52,7 @@ void Session::submit() {
                     .display = {.display = document.settings().display,
                                 .view = view,
                                 .denoiser = preferences.denoiser,
-                                .auto_exposure = preferences.auto_exposure,
+                                .auto_exposure = live_metering,
                                 .dither = preferences.dither,
                                 .shown_smaller = size.width > viewport.width || size.height > viewport.height},
                     .frame_seconds = preferences.frame_target_ms / 1000,
@@ -70,7 +70,7 @@ Size Session::picture_size() const {
 }
 
 float Session::exposure() const {
-    const bool metered = preferences.auto_exposure && DisplayOptions{.view = view}.shows_light();
+    const bool metered = live_metering && DisplayOptions{.view = view}.shows_light();
     return document.settings().display.exposure + (metered ? picture().meter.metered_stops : 0);
 }
 

@@ -2,11 +2,10 @@
 
 #include <utility>
 
-#include "base/diagnostics.h"
 #include "device/cuda/cuda_backend.h"
 #include "viewer/background.h"
 #include "viewer/model/document.h"
-#include "viewer/model/file_watcher.h"
+#include "viewer/model/origin.h"
 #include "viewer/model/preferences.h"
 #include "viewer/model/render_command.h"
 #include "viewer/model/scene_edits.h"
@@ -23,15 +22,6 @@ struct Message {
     double expires;  ///< Errors stay until they are dismissed.
 };
 
-/// Where the document came from.
-struct Origin {
-    std::filesystem::path file;  ///< Empty for the built-in scene.
-    RenderOptions options;
-    std::vector<Diagnostic> diagnostics;
-    FileWatcher watcher;
-    bool changed_on_disk = false;
-};
-
 /// Shared with the thread that loads.
 struct Loading {
     std::string name, step;
@@ -45,6 +35,18 @@ struct FileRequest {
     std::filesystem::path start;          ///< A folder, or for saving a suggested file.
     bool saving = false;
     std::function<void(const std::filesystem::path&)> chosen;
+    std::function<bool(const std::filesystem::path&)> is_in_use;  ///< For saving: such a name is turned down.
+};
+
+/// Files that a model may not read, each in a folder of its own.
+struct FolderOffer {
+    std::vector<std::filesystem::path> files;
+    std::function<void(const std::filesystem::path& folder)> allow;  ///< Loads again.
+};
+
+/// A save found that its file had been changed outside.
+struct SaveConflict {
+    Task then;  ///< What was to follow the save.
 };
 
 enum class Tab { Object, Material, Camera, World, Render, Display };
@@ -79,12 +81,14 @@ struct Session {
     Document document;
     Origin origin;
     bool has_scene = false;
+    uint64_t openings = 0;  ///< How many documents there have been.
     Selection selection;
     Viewpoint viewpoint;
 
     Size viewport{1, 1};
     bool fixed_size, sample_limit;
     float time_limit;
+    bool live_metering = false;  ///< Each picture is metered, and the exposure of the settings is added to that.
     View view = View::Render;
     bool paused = false;
     RenderOptions device_options;
@@ -102,6 +106,8 @@ struct Session {
     std::shared_ptr<Loading> loading;
     std::optional<FileRequest> file_request;
     Task after_discarding;  ///< If set, the user is being asked about unsaved edits.
+    std::optional<SaveConflict> save_conflict;
+    FolderOffer folder_offer;
     std::optional<std::filesystem::path> image_to_save;
     int saves_running = 0;
 

@@ -9,6 +9,7 @@
 #include "import/material_needs.h"
 #include "import/save_scene.h"
 #include "import/scene_file/field_tables.h"
+#include "import/scene_file/placement.h"
 
 namespace glint::test {
 namespace {
@@ -59,6 +60,7 @@ void expect_same_scene(const Scene& first, const Scene& second) {
             EXPECT_EQ(std::tie(one.positions, one.normals, one.tangents, one.uvs, one.colors),
                       std::tie(other.positions, other.normals, other.tangents, other.uvs, other.colors));
             EXPECT_EQ(area(one), area(other));
+            EXPECT_EQ(one.faceted_shadows, other.faceted_shadows);
         }
         EXPECT_EQ(a, b) << a.name;
     }
@@ -164,7 +166,9 @@ TEST_F(SceneFile, PlacementsShareAModelButNotTheirChanges) {
     EXPECT_EQ(scene.materials[0][BaseColor], (Input{splat(0.5F), 0}));
     EXPECT_EQ(scene.materials[scene.objects[2].material][BaseColor], (Input{splat(1), 0}));
     EXPECT_THAT(said, HasSubstr(R"(a.json:2: the model has no material "piant"; did you mean "paint"?)"));
-    expect_round_trip(scene);
+    save_scene(scene, folder / "saved.json");
+    expect_same_scene(scene, open(folder / "saved.json"));
+    EXPECT_THAT(said, HasSubstr(R"(the model has no material "piant")"));
 }
 
 TEST_F(SceneFile, APlacedModelKeepsItsAnimation) {
@@ -237,12 +241,129 @@ TEST_F(SceneFile, ASceneMadeInMemoryIsSavedWhole) {
     Material material;
     for (const ParamInfo& info : param_table()) material[info.param] = {splat(0.37F), 0, Channel::Green, 0.1F};
     material.unlit = material.thin_walled = material.gltf_inputs = material.vertex_alpha = material.nonlinear = true;
+    material.culls_back = true;
+    mesh.faceted_shadows = true;
     scene.objects.push_back(
         {.mesh = add_mesh(scene, mesh), .material = add_material(scene, material), .inside_out = true});
     scene.sky = {
         .kind = SkyKind::Map, .map = bitmap(SampleType::F32, {1, 2, 3, 0x44}), .orientation = rotation({1, 1, 0}, 1)};
     scene.cameras.push_back({.to_world = look_at({1, 2, 3}, {0, 0, 0}), .fov_axis = FovAxis::Larger, .far_clip = 9});
     expect_round_trip(scene);
+}
+
+TEST_F(SceneFile, ShiftSkyScalesAndAutomaticExposureAreReadAndSaved) {
+    const Scene scene = open("a.json", R"({"version": 1, "settings": {"exposure": "auto"},
+        "sky": {"type": "daylight", "sun_scale": 0, "sky_scale": 3},
+        "cameras": [{"look_at": [0, 0, -1], "shift": [0.25, -0.5]}]})");
+    EXPECT_TRUE(scene.settings.auto_exposure);
+    EXPECT_EQ(std::pair(scene.sky.sun_scale, scene.sky.sky_scale), std::pair(0.0F, 3.0F));
+    EXPECT_EQ(scene.cameras.at(0).shift, (Vec2{0.25F, -0.5F}));
+    EXPECT_THAT(expect_round_trip(scene), HasSubstr(R"("exposure": "auto")"));
+}
+
+TEST_F(SceneFile, ALostTextureIsSavedAndShowsOnceItIsBack) {
+    folder.write("damaged.png", "not an image");
+    const Scene lacking = open("a.json", R"({"version": 1, "objects": [{"shape": "box", "material": {
+        "base_color": {"texture": {"file": "maps/wood.png", "scale": 4}, "value": 0.5},
+        "specular_roughness": {"texture": "damaged.png", "channel": "green", "offset": 0.1},
+        "emission_color": "maps/wood.png", "emission_luminance": 3}}]})");
+    EXPECT_FALSE(lacking.materials.at(0).emits());
+    EXPECT_THAT(lost_paths(lacking), testing::ElementsAre(folder / "damaged.png", folder / "maps/wood.png"));
+    fs::create_directory(folder / "elsewhere");
+    for (const char* name : {"b.json", "elsewhere/b.json"}) save_scene(lacking, folder / name);
+
+    for (const char* name : {"maps/wood.png", "damaged.png"}) folder.write(name, png({1, 2, 3}));
+    const Scene whole = open(folder / "a.json");
+    EXPECT_TRUE(whole.materials.at(0).emits());
+    for (const char* name : {"b.json", "elsewhere/b.json"}) expect_same_scene(whole, open(folder / name));
+}
+
+TEST_F(SceneFile, EditsAndCopiesOfAModelsMaterialRegainItsLostTexture) {
+    folder.write("model.json", R"({"version": 1, "materials": {"paint": {"base_color": "paint.png"}},
+        "objects": [{"shape": "box", "material": "paint"}]})");
+    Scene scene = open("a.json", R"({"version": 1, "objects": [{"model": "model.json"}, {"shape": "box"},
+        {"model": "model.json", "materials": {"paint": {"base_color": 0.8}}}]})");
+    const uint32_t paint = scene.objects[0].material;
+    scene.objects[1].material = add_material(scene, scene.materials[paint]);
+    copy_unresolved(scene, paint, scene.objects[1].material);
+    scene.materials[paint].set(BaseColor, 0.25F);
+    save_scene(scene, folder / "a.json");
+    save_scene(open(folder / "a.json"), folder / "a.json");
+
+    folder.write("paint.png", png({1, 2, 3}));
+    scene = open(folder / "a.json");
+    const auto color = [&](size_t object) { return scene.materials[scene.objects[object].material][BaseColor]; };
+    EXPECT_EQ(std::pair(color(0).textured(), color(0).value.x), std::pair(true, 0.25F));
+    EXPECT_EQ(std::pair(color(1).textured(), color(1).value.x), std::pair(true, 1.0F));
+    EXPECT_EQ(color(2), Input{splat(0.8F)}) << "the file had taken its texture off";
+}
+
+TEST_F(SceneFile, ModelsThatLackFilesOfOneNameEachRegainTheirs) {
+    for (const fs::path& model : {folder / "first", folder / "second"}) {
+        folder.write(model / "a.mtl", "newmtl paint\nmap_Kd paint.png\n");
+        folder.write(model / "a.obj", kTriangle);
+    }
+    Scene scene = open("a.json", R"({"version": 1, "objects": [{"model": "first/a.obj"}, {"model": "second/a.obj"}]})");
+    scene.materials[scene.objects[1].material].set(BaseColor, 0.25F);
+    save_scene(scene, folder / "a.json");
+    folder.write("second/paint.png", png({1, 2, 3}));
+    scene = open(folder / "a.json");
+    EXPECT_EQ(scene.materials[scene.objects[1].material][BaseColor], (Input{splat(0.25F), 0}));
+}
+
+TEST_F(SceneFile, ChangesToWhatAModelLacksAreSaved) {
+    folder.write("a.obj", kTriangle);
+    folder.write("wood.png", png({1, 2, 3}));
+    const Scene lacking = open("a.json", R"({"version": 1, "materials": {"red": {"base_color": [1, 0, 0]}},
+        "objects": [{"model": "a.obj", "materials": {"oak": {"base_color": "wood.png", "back": "red"}},
+                     "parts": {"lid": {"position": [0, 0.1, 0], "material": "red"}}},
+                    {"shape": "box", "material": {"like": {"model": "a.obj", "material": "oak"}}}]})");
+    fs::create_directory(folder / "elsewhere");
+    save_scene(lacking, folder / "elsewhere/b.json");
+
+    folder.write("a.mtl", "newmtl paint\nnewmtl oak\nKd 0.1 0.2 0.3\n");
+    folder.write("a.obj", "mtllib a.mtl\n" + kTriangle + "usemtl oak\no leg\nf 1/1 3/3 2/2\no lid\nf 2/2 3/3 1/1\n");
+    const Scene whole = open(folder / "a.json");
+    EXPECT_THAT(said, Not(HasSubstr("warning")));
+    expect_same_scene(whole, open(folder / "elsewhere/b.json"));
+}
+
+TEST_F(SceneFile, AModelOrSkyThatHasGoneIsStillNamed) {
+    const Scene model = painted_triangle();
+    folder.write("work/sky.png", png({1, 2, 3}));
+    const Scene scene = open(
+        "a.json", R"({"version": 1, "objects": [{"model": "work/model/a.obj"}], "sky": {"file": "work/sky.png"}})");
+    fs::rename(folder / "work", folder / "away");
+    EXPECT_THAT(save_scene(scene, folder / "a.json").stored_files, testing::IsEmpty());
+    expect_round_trip(model);  // No scene file had named it, so it is stored.
+    fs::rename(folder / "away", folder / "work");
+    expect_same_scene(scene, open(folder / "a.json"));
+}
+
+TEST_F(SceneFile, ErasingObjectsKeepsTheReferencesToModels) {
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no a\nf 1 2 3\no b\nf 2 3 1\no c\nf 3 1 2\n");
+    Scene scene = open("a.json", R"({"version": 1, "objects": [{"shape": "box"}, {"model": "a.obj"},
+        {"model": "a.obj", "parts": {"lid": {"visible": false}}}, {"model": "a.obj"}]})");
+    for (const uint32_t index : {7, 7, 7, 0, 0, 1}) erase_object(scene, index);
+    const SavedScene saved = save_scene(scene, folder / "a.json");
+    EXPECT_THAT(saved.stored_files, testing::IsEmpty());
+    EXPECT_THAT(saved.text, HasSubstr(R"("lid": {"visible": false})"));
+    std::string shown;
+    for (const Object& object : open(folder / "a.json").objects) shown += object.visible ? object.name : "-";
+    EXPECT_EQ(shown, "-b-abc");
+}
+
+TEST_F(SceneFile, CommentsAndTheSchemaAreSaved) {
+    const std::string text = expect_round_trip(open("a.json", R"(// The hall
+        {"$schema": "../scene.schema.json", "version": 1,
+         "lights": [{"type": "point", "name": "a // b"},
+                    /* Measured */ {"type": "sun"}],
+         "sky": {"type": "studio"} // For now
+        })"));
+    EXPECT_THAT(text, testing::StartsWith("// The hall\n{\n  \"$schema\": \"../scene.schema.json\""));
+    EXPECT_THAT(text, HasSubstr("  // For now\n  \"sky\""));
+    EXPECT_THAT(text, HasSubstr("  /* Measured */\n  \"lights\""));
+    EXPECT_EQ(expect_round_trip(open(folder / "saved.glint.json")), text);
 }
 
 TEST_F(SceneFile, TheSchemaAndTheManualHaveEveryKey) {

@@ -7,7 +7,7 @@ endif()
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 
 glint_test(viewer
-    SOURCES gl_context.cpp model_test.cpp preview_test.cpp session_test.cpp shader_test.cpp
+    SOURCES gl_context.cpp model_test.cpp preview_test.cpp saving_test.cpp session_test.cpp shader_test.cpp
     LINKS glint_viewer glint_cuda_emulated OpenGL::EGL)
 
 glint_python_test(viewer-window window_test.py)

@@ -67,6 +67,21 @@ TEST(Document, UndoRestoresTheLensAndLeavesTheCameraWhereItIs) {
     EXPECT_EQ(document.camera(), Camera{.to_world = moved.to_world});
 }
 
+TEST(Document, SettingsAndTheLensCountAsUnsavedButMovingDoesNot) {
+    Document document;
+    document.move_camera({.to_world = translation({1, 2, 3})});
+    EXPECT_FALSE(document.modified());
+    document.edit_settings({.spp = 3});
+    EXPECT_TRUE(document.modified());
+    document.mark_saved(document.state(), document.scene());
+    document.edit_lens({.aperture_radius = 1});
+    EXPECT_TRUE(document.modified());
+    document.undo();
+    EXPECT_FALSE(document.modified());
+    document.undo();
+    EXPECT_TRUE(document.modified());
+}
+
 TEST(Document, HistoryIsBoundedAndAFailedEditLeavesNone) {
     Document document;
     EXPECT_THROW(document.edit("Fail", [](Scene&) { throw InputError("no"); }), InputError);

@@ -1,73 +1,14 @@
-// Opening, reloading and saving, with the real threads but no window.
-#include <gmock/gmock.h>
-
-#include "device/cpu/cpu_device.h"
-#include "emulation/emulation.h"
+// Opening, reloading and staging.
 #include "render/renderer.h"
-#include "staging/load.h"
-#include "support/files.h"
 #include "viewer/actions/camera.h"
 #include "viewer/actions/commands.h"
-#include "viewer/actions/files.h"
-#include "viewer/gl_context.h"
+#include "viewer/sessions.h"
 
 namespace glint::viewer {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-
-constexpr const char* kTriangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-constexpr const char* kSquare = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
-
-class Sessions : public GlTest {
-protected:
-    Session& start(const fs::path& scene) {
-        emulation::reset();
-        const ViewerOptions options{.scene = scene, .render = {.spp = 2, .max_bounces = 3, .env_color = Vec3{1, 1, 1}}};
-        kept.emplace(options, Preferences{.denoiser = Denoising::Off, .low_priority = false}, open_cpu_device(),
-                     bind_worker_context, [] {});
-        kept->viewport = {32, 24};
-        open_first_scene(*kept);
-        settle();
-        return *kept;
-    }
-
-    /// Does what the frame loop does until the condition holds.
-    void run_until(const std::function<bool()>& condition) {
-        eventually([&] {
-            kept->inbox.deliver();
-            kept->pictures.take();
-            kept->submit();
-            save_image_when_ready(*kept);
-            return condition();
-        });
-    }
-
-    void settle() {
-        run_until([&] {
-            const bool files_done = !kept->loading && kept->saves_running == 0 && !kept->image_to_save;
-            return files_done && kept->picture_is_current() && kept->picture().finished;
-        });
-    }
-
-    void choose(const fs::path& file) {
-        std::exchange(kept->file_request, std::nullopt)->chosen(file);
-        settle();
-    }
-
-    void change_on_disk(const char* name, const char* text) {
-        folder.write(name, text);
-        for (int poll = 0; poll < 2; ++poll) watch_files(*kept);
-        settle();
-    }
-
-    uint64_t triangles() const { return triangle_count(*kept->document.scene()); }
-    std::string last_message() const { return kept->messages.empty() ? "" : kept->messages.back().text; }
-
-    test::TemporaryFolder folder;
-    std::optional<Session> kept;
-};
 
 TEST_F(Sessions, ABadFileIsReportedAndChangesNothing) {
     Session& session = start(folder.write("good.obj", kTriangle));
@@ -112,6 +53,128 @@ TEST_F(Sessions, ReloadKeepsTheViewAndNeverLosesEdits) {
 
     open_scene(session, folder / "a.obj");
     EXPECT_TRUE(session.after_discarding && !session.loading);
+}
+
+TEST_F(Sessions, ReloadKeepsEachEditedSettingThatTheFileHasNotChanged) {
+    Session& session = start(folder.write("a.json", R"({"version": 1, "settings": {"seed": 1}})"));
+    RenderSettings settings = session.document.settings();
+    settings.seed = 2;
+    settings.clamp = 9;
+    session.document.edit_settings(settings);
+    change_on_disk("a.json", R"({"version": 1, "settings": {"seed": 33}})");
+    EXPECT_EQ(session.document.settings().seed, 33U);
+    EXPECT_EQ(session.document.settings().clamp, 9);
+    EXPECT_TRUE(session.document.modified());
+}
+
+TEST_F(Sessions, ALostTextureShowsOnceItIsBack) {
+    const Session& session = start(folder.write(
+        "a.json", R"({"version": 1, "objects": [{"shape": "box", "material": {"base_color": "a.ppm"}}]})"));
+    change_on_disk("a.ppm", kImage);
+    EXPECT_TRUE(session.document.scene()->materials.at(0)[Param::BaseColor].textured());
+}
+
+TEST_F(Sessions, AnEditMadeWhileAnotherSceneLoadsIsAskedAbout) {
+    Session& session = start(folder.write("a.obj", kTriangle));
+    open_scene(session, folder.write("b.obj", kSquare));
+    add_to_scene(session, Addition::Cube);
+    settle();
+    EXPECT_EQ(triangles(), 13U);
+    std::exchange(session.after_discarding, nullptr)();
+    EXPECT_EQ(triangles(), 2U);
+}
+
+TEST_F(Sessions, OffersTheFolderOfATextureThatWasLeftOut) {
+    folder.write("private/a.ppm", kImage);
+    folder.write("model/a.mtl", "newmtl paint\nmap_Kd ../private/a.ppm\n");
+    Session& session = start(folder.write("model/a.obj", std::string("mtllib a.mtl\nusemtl paint\n") + kTriangle));
+    const auto color = [&] { return session.document.scene()->materials.at(0)[Param::BaseColor]; };
+    const fs::path outside = fs::canonical(folder / "private");
+    EXPECT_FALSE(color().textured());
+    ASSERT_THAT(session.folder_offer.files, testing::ElementsAre(outside / "a.ppm"));
+
+    session.document.edit("Tint", [](Scene& scene) { scene.materials[0].set(Param::BaseColor, 0.25F); });
+    session.folder_offer.allow(outside);
+    save_document(session, false, std::exchange(session.after_discarding, nullptr));
+    choose(folder / "saved.json");
+    EXPECT_TRUE(color().textured());
+    EXPECT_EQ(color().value.x, 0.25F);
+    EXPECT_TRUE(session.folder_offer.files.empty());
+
+    save_document(session, false);
+    settle();
+    const Scene& scene = *session.document.scene();
+    EXPECT_THAT(command_line("a.obj", render_command(scene, session.origin.options, scene, session.shot()).options),
+                HasSubstr("--allow-path=" + outside.string()));
+    open_scene(session, folder / "model/a.obj");
+    settle();
+    EXPECT_FALSE(color().textured()) << "the folder was allowed for that scene";
+}
+
+TEST_F(Sessions, OffersTheFolderOfAFileThatWasRefused) {
+    const fs::path outside = fs::canonical(folder.write("private/a.mtl", "newmtl paint\n"));
+    Session& session = start(folder.write("model/a.obj", std::string("mtllib ../private/a.mtl\n") + kTriangle));
+    EXPECT_THAT(last_message(), HasSubstr("--allow-path"));
+    ASSERT_THAT(session.folder_offer.files, testing::ElementsAre(outside));
+    session.folder_offer.allow(outside.parent_path());
+    settle();
+    EXPECT_EQ(triangles(), 1U);
+    EXPECT_TRUE(session.messages.empty() && session.folder_offer.files.empty());
+}
+
+TEST_F(Sessions, StageAndZUpAreToggledAndKeepEditedSettings) {
+    Session& session = start(folder.write("a.obj", "v 0 0 1\nv 1 0 1\nv 0 1 5\nf 1 2 3\n"));
+    const auto toggle = [&](const char* label) {
+        const MenuCommand& command = *std::ranges::find(menu_commands(), label, &MenuCommand::label);
+        command.run(session);
+        settle();
+        return command.checked(session);
+    };
+    RenderSettings settings = session.document.settings();
+    settings.seed = 5;
+    session.document.edit_settings(settings);
+    EXPECT_TRUE(toggle("Z up"));
+    EXPECT_EQ(scene_bounds(*session.document.scene()).high.y, 5);
+    EXPECT_TRUE(toggle("Stage"));
+    EXPECT_EQ(session.document.scene()->objects.size(), 2U);
+    EXPECT_FALSE(toggle("Stage"));
+    EXPECT_FALSE(toggle("Z up"));
+    EXPECT_EQ(scene_bounds(*session.document.scene()).high, (Vec3{1, 1, 5}));
+    EXPECT_EQ(session.document.settings().seed, 5U);
+
+    add_to_scene(session, Addition::Cube);
+    EXPECT_FALSE(toggle("Stage"));
+    EXPECT_TRUE(session.after_discarding);
+}
+
+TEST_F(Sessions, TheCommandRepeatsWhatStagingChose) {
+    folder.write("a.mtl", "newmtl dim\nKd 0.5 0.5 0.5\nKe 0 0 0.0001\n");
+    const fs::path file = folder.write("a.obj", std::string("mtllib a.mtl\nusemtl dim\n") + kSquare);
+    for (const bool stage : {false, true}) {
+        Session& session = start(file, {.spp = 2, .max_bounces = 3, .stage = stage, .auto_exposure = true});
+        const Scene& shown = *session.document.scene();
+        ASSERT_EQ(shown.sky.kind, SkyKind::Studio);
+        move_to(session, orbit(session.viewpoint, {0.4F, 0}));
+        const RenderCommand command = render_command(shown, session.origin.options, shown, session.shot());
+        EXPECT_THAT(command.left_out, testing::IsEmpty());
+        Diagnostics diagnostics;
+        const Scene rendered = load_scene(file, command.options, diagnostics);
+        EXPECT_EQ(rendered.sky, shown.sky);
+        EXPECT_EQ(rendered.objects, shown.objects);
+        EXPECT_EQ(rendered.settings.display, shown.settings.display);
+        EXPECT_EQ(rendered.cameras.at(rendered.active_camera).to_world, session.document.camera().to_world);
+    }
+}
+
+TEST_F(Sessions, AMeteredExposureIsMeteredOnceAndEndsWithAnEdit) {
+    const RenderOptions options{.spp = 2, .env_color = splat(1000), .auto_exposure = true};
+    Session& session = start(folder.write("a.obj", kSquare), options, true);
+    const float metered = session.document.settings().display.exposure;
+    EXPECT_NEAR(metered, -10, 3);
+    EXPECT_EQ(session.exposure(), metered);
+    std::ranges::find(menu_commands(), "Brighter", &MenuCommand::label)->run(session);
+    EXPECT_EQ(session.exposure(), metered + 0.5F);
+    EXPECT_FALSE(session.document.settings().auto_exposure);
 }
 
 TEST_F(Sessions, AFarSceneKeepsItsViewOverAReloadAndInTheCommand) {

@@ -46,6 +46,10 @@ def white(color: Color) -> bool:
     return min(color) >= 254
 
 
+def accent(color: Color) -> bool:
+    return color == (244, 176, 66)
+
+
 def error_icon(color: Color) -> bool:
     return color == (240, 98, 88)
 
@@ -187,6 +191,33 @@ class InUse(ViewerTest):
         self.keys("Delete")
         self.assert_exits_cleanly()
 
+    def test_saving_asks_before_it_loses_an_edit_made_outside(self) -> None:
+        self.answer_dialog("ctrl+s", "mine")
+        self.until_titled("mine.glint.json - glint")
+        self.keys("Escape")
+        self.desktop.click(*self.until_shown(RED))
+        self.until_shown(RED, PROPERTIES, 100)
+        self.keys("h")
+        self.until_titled("mine.glint.json* - glint")
+        theirs = '{"version": 1}'
+        (self.folder / "mine.glint.json").write_text(theirs)
+        self.keys("ctrl+s")
+        self.until("it asks", lambda: not self.desktop.find(PICTURE, white))
+        self.keys("Return")
+        self.until("it asks for a name", lambda: self.desktop.find(Box(85, 100, 60, 60), accent, step=1))
+        self.desktop.xdotool("type", "--delay", 1, "other")
+        self.keys("Return")
+        self.until_titled("other.glint.json - glint")
+        self.assertEqual((self.folder / "mine.glint.json").read_text(), theirs)
+
+    def test_every_panel_draws_and_changes_nothing(self) -> None:
+        for tab in range(6):
+            before = self.desktop.grab(PROPERTIES)
+            self.desktop.click(PROPERTIES.left + 25 + 46 * tab, 48)
+            self.until("the panel shows", lambda old=before: self.desktop.grab(PROPERTIES) != old)
+        self.keys("ctrl+q")
+        self.assert_exits_cleanly()
+
     def test_bad_file_reload_resize_and_idle(self) -> None:
         (self.folder / "bad.obj").write_text("v 0 0 0\nf 1 2 9\n")
         self.answer_dialog("ctrl+o", "bad.obj")
@@ -228,6 +259,15 @@ class Scripted(ViewerTest):
     def test_a_bad_file_ends_a_scripted_run_with_status_2(self) -> None:
         done = self.run_program(GLINT, "view", "missing.obj", "--frames=1", "--window=640x400")
         self.assertEqual((done.returncode, done.stderr.count("missing.obj")), (2, 1), done.stderr)
+
+    def test_a_screenshot_never_replaces_a_file_of_the_scene(self) -> None:
+        image = self.folder / "paint.png"
+        self.run_program(GLINT, "render", "cards.obj", "--size=2x2", "--spp=1", "-o", image)
+        before = image.read_bytes()
+        (self.folder / "cards.mtl").write_text(MATERIALS + "map_Kd paint.png\n")
+        done = self.run_program(GLINT, "view", "cards.obj", *OPTIONS, "--frames=1", "--screenshot=paint.png")
+        self.assertEqual((done.returncode, image.read_bytes()), (2, before))
+        self.assertIn("paint.png: cannot write: the scene uses this file", done.stderr)
 
     def test_without_a_display_or_with_old_gl_it_points_to_render(self) -> None:
         for variables, reason in ({"DISPLAY": ""}, "no display"), ({"MESA_GL_VERSION_OVERRIDE": "4.1"}, "OpenGL 4.3"):

@@ -1,5 +1,6 @@
 #include "import/scene_file/field_tables.h"
 
+#include "base/text.h"
 #include "settings/stored_settings.h"
 
 namespace glint::scene_file {
@@ -54,6 +55,7 @@ Fields material_fields(Material& material) {
             flag("unlit", material.unlit),
             flag("reflects_on_back", material.reflects_on_back),
             flag("emits_on_back", material.emits_on_back),
+            flag("culls_back", material.culls_back),
             number("alpha_cutoff", material.alpha_cutoff, 0),
             choice("microfacets", material.microfacets, kMicrofacets),
             flag("nonlinear", material.nonlinear),
@@ -86,7 +88,9 @@ Fields sky_fields(Sky& sky) {
             flag("rows_touch_poles", sky.rows_touch_poles),
             number("sun_elevation", sky.sun_elevation_degrees, -90, 90),
             number("sun_azimuth", sky.sun_azimuth_degrees),
-            number("turbidity", sky.turbidity, 1, 10)};
+            number("turbidity", sky.turbidity, 1, 10),
+            number("sun_scale", sky.sun_scale, 0),
+            number("sky_scale", sky.sky_scale, 0)};
 }
 
 Fields camera_fields(Camera& camera) {
@@ -97,6 +101,7 @@ Fields camera_fields(Camera& camera) {
             number("orthographic_size", camera.orthographic_size, kTiny),
             number("aperture", camera.aperture_radius, 0),
             number("focus_distance", camera.focus_distance, kTiny),
+            pair("shift", camera.shift),
             number("near_clip", camera.near_clip, 0),
             number("far_clip", camera.far_clip, kTiny)};
 }
@@ -108,6 +113,10 @@ Fields settings_fields(RenderSettings& settings) {
                           [&] { return stored.write(settings); }});
     }
     return fields;
+}
+
+bool is_image_name(const JsonValue& input) {
+    return input.is_string() && input.text().find('.') != std::string::npos && !parse_double(input.text());
 }
 
 Members write_options(const ImportOptions& options) {

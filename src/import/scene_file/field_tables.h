@@ -26,6 +26,11 @@ Fields settings_fields(RenderSettings& settings);
 /// The keys of a placed model that say how to read it.
 Members write_options(const ImportOptions& options);
 
+/// Whether a material's input is the name of a file, and not a value.
+bool is_image_name(const JsonValue& input);
+
+inline bool is_emission(Param param) { return param == Param::EmissionColor || param == Param::EmissionLuminance; }
+
 /// Whether an image for this input is sRGB unless the file says otherwise.
 inline bool takes_srgb(const ParamInfo& info) { return info.type == ParamType::Color; }
 

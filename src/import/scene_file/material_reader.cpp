@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "import/limits.h"
@@ -14,10 +14,13 @@
 namespace glint::scene_file {
 namespace {
 
+using Kind = UnresolvedInput::Kind;
+
 bool is_null(const JsonValue& json) { return json.kind() == JsonValue::Kind::Null; }
 
 /// OpenPBR describes a metal by its colour head-on, and by how far it falls short of Schlick's curve at 82 degrees.
-void read_metal(const JsonValue& json, Material& material) {
+/// Returns the inputs that it has set.
+std::vector<Param> read_metal(const JsonValue& json, Material& material) {
     const Metal* metal = find_metal(json.text());
     if (!metal) {
         Keys names;
@@ -32,13 +35,28 @@ void read_metal(const JsonValue& json, Material& material) {
     };
     const Vec3 head_on = reflectance(1);
     const Vec3 schlick = mix(head_on, splat(1), pow5(1 - kEdgeCosine));
-    material[Param::BaseColor] = {head_on};
-    material[Param::BaseMetalness] = {splat(1)};
-    material[Param::ConductorEta] = {metal->eta};
-    material[Param::ConductorK] = {metal->k};
-    if (material.model != MaterialModel::Layered) return;
-    material[Param::SpecularWeight] = {splat(1)};
-    material[Param::SpecularColor] = {saturate(reflectance(kEdgeCosine) / schlick)};
+    using enum Param;
+    material[BaseColor] = {head_on};
+    material[BaseMetalness] = {splat(1)};
+    material[ConductorEta] = {metal->eta};
+    material[ConductorK] = {metal->k};
+    if (material.model != MaterialModel::Layered) return {BaseColor, BaseMetalness, ConductorEta, ConductorK};
+    material[SpecularWeight] = {splat(1)};
+    material[SpecularColor] = {saturate(reflectance(kEdgeCosine) / schlick)};
+    return {BaseColor, BaseMetalness, ConductorEta, ConductorK, SpecularWeight, SpecularColor};
+}
+
+void remove_texture(UnresolvedMaterial& unresolved, Param param) {
+    unresolved.inputs.erase(param);
+    if (unresolved.model) unresolved.inputs[param] = {Kind::RemovesTexture};
+}
+
+/// Whether the input is emission that a lost map would have confined to a few places.
+bool lacks_emission_map(const UnresolvedMaterial& unresolved, Param param) {
+    const Kind kind = unresolved.inputs.at(param).kind;
+    if (!is_emission(param) || kind == Kind::RemovesTexture) return false;
+    if (kind == Kind::LostTexture) return true;
+    return has_lost_files(*unresolved.model->model) && unresolved.start()[param].value == splat(0);
 }
 
 Vec3 read_value(const JsonValue& json, const ParamInfo& info) {
@@ -66,13 +84,28 @@ MaterialReader::MaterialReader(Scene& scene, const JsonValue& root, std::filesys
 uint32_t MaterialReader::find_or_add(const JsonValue& json) {
     if (json.is_string()) return named(json.text(), json);
     if (!json.is_object()) json.expected("a material's name, or a material in { }");
-    return add(read(json, Material()), json);
+    return add(read(json, {}), json);
 }
 
 void MaterialReader::change(uint32_t index, const JsonValue& json) {
-    Material changed =
-        json.is_string() ? Material(scene_.materials[named(json.text(), json)]) : read(json, scene_.materials[index]);
-    scene_.materials[index] = std::move(changed);
+    store(index, json.is_string() ? draft_of(named(json.text(), json)) : read(json, draft_of(index)));
+}
+
+std::map<std::string, uint32_t> MaterialReader::names() const {
+    std::map<std::string, uint32_t> indices;
+    for (const auto& [name, entry] : named_) indices.emplace(name, entry.index);
+    return indices;
+}
+
+MaterialReader::Draft MaterialReader::draft_of(uint32_t index) const {
+    const auto found = unresolved_.find(index);
+    return {scene_.materials[index], found == unresolved_.end() ? UnresolvedMaterial() : found->second};
+}
+
+void MaterialReader::store(uint32_t index, Draft draft) {
+    scene_.materials[index] = std::move(draft.material);
+    unresolved_.erase(index);
+    if (draft.unresolved.model || !draft.unresolved.inputs.empty()) unresolved_[index] = std::move(draft.unresolved);
 }
 
 uint32_t MaterialReader::named(const std::string& name, const JsonValue& user) {
@@ -88,42 +121,73 @@ uint32_t MaterialReader::named(const std::string& name, const JsonValue& user) {
     entry.being_read = true;
     Material material;
     material.name = name;
-    return entry.index = add(read(*entry.json, material), *entry.json);
+    return entry.index = add(read(*entry.json, {material}), *entry.json);
 }
 
-uint32_t MaterialReader::add(Material material, const JsonValue& json) {
+uint32_t MaterialReader::add(Draft draft, const JsonValue& json) {
+    const Material& material = draft.material;
     uint32_t layers = 0;
     for (const uint32_t other : {material.back, material.blend[0], material.blend[1]}) {
         if (other != kNone) layers = max(layers, 1 + layers_[other]);
     }
     check_limit(json.place(), layers, kMaxMaterialDepth, "materials within materials");
     check_limit(json.place(), scene_.materials.size() + 1, kMaxMaterials, "materials");
-    const uint32_t index = add_material(scene_, std::move(material));
+    const uint32_t index = add_material(scene_, {});
+    store(index, std::move(draft));
     if (layers > 0) layers_[index] = layers;
     return index;
 }
 
-Material MaterialReader::read(const JsonValue& json, Material material) {
+MaterialReader::Draft MaterialReader::read(const JsonValue& json, Draft draft) {
+    Material& material = draft.material;
     check_limit(json.place(), ++depth_, kMaxIncludeDepth, "materials that name each other");
     if (const JsonValue* like = json.find("like")) {
         const std::string name = material.name;
-        const uint32_t other = named(like->text(), *like);
-        (material = scene_.materials[other]).name = name;
+        draft = read_like(*like);
+        material.name = name;
     }
     Keys keys{"like", "metal", "emission_temperature", "back", "blend", "interior"};
     for (const ParamInfo& info : param_table()) keys.push_back(info.name);
     read_fields(json, material_fields(material), keys);
-    if (const JsonValue* metal = json.find("metal")) read_metal(*metal, material);
+    if (const JsonValue* metal = json.find("metal")) {
+        for (const Param param : read_metal(*metal, material)) remove_texture(draft.unresolved, param);
+    }
     for (const ParamInfo& info : param_table()) {
-        if (const JsonValue* input = json.find(info.name)) read_input(*input, info, material[info.param]);
+        if (const JsonValue* input = json.find(info.name)) read_input(*input, info, draft);
     }
     if (const JsonValue* kelvin = json.find("emission_temperature")) {
-        material[Param::EmissionColor].value *= blackbody_color(float(kelvin->number(500, 1e6)));
+        const Vec3 tint = blackbody_color(float(kelvin->number(500, 1e6)));
+        material[Param::EmissionColor].value *= tint;
+        if (const auto lost = draft.unresolved.inputs.find(Param::EmissionColor); lost != draft.unresolved.inputs.end())
+            lost->second.value = lost->second.value.value_or(splat(1)) * tint;
     }
     if (const JsonValue* interior = json.find("interior")) material.interior = read_medium(*interior);
     read_links(json, material);
     --depth_;
-    return material;
+    return draft;
+}
+
+MaterialReader::Draft MaterialReader::read_like(const JsonValue& json) {
+    if (is_null(json)) return {};
+    if (!json.is_object()) return draft_of(named(json.text(), json));
+    json.allow_keys(with_model_keys({"material"}));
+    const auto placement = std::make_shared<const Placement>(read_model(json, folder_, context_));
+    const Scene& model = *placement->model;
+    const JsonValue& name = json.at("material");
+    const EntryFinder<Material>& finder =
+        model_materials_.try_emplace(&model, model.materials, "material").first->second;
+    const std::vector<size_t> found = finder.find(name.text(), name.place(), context_.diagnostics);
+    if (found.empty()) return {Material(), {placement, kNone, name.text()}};
+    const UnresolvedMaterial source{placement, uint32_t(found.front())};
+    Draft draft{source.start(), source};
+    for (Input& input : draft.material.inputs) {
+        if (!input.textured()) continue;
+        const auto [entry, is_new] =
+            model_textures_.try_emplace({&model, input.texture}, uint32_t(scene_.textures.size()));
+        if (is_new) add_texture(scene_, model.textures[input.texture]);
+        input.texture = entry->second;
+    }
+    return draft;
 }
 
 void MaterialReader::read_links(const JsonValue& json, Material& material) {
@@ -140,25 +204,37 @@ void MaterialReader::read_links(const JsonValue& json, Material& material) {
     }
 }
 
-void MaterialReader::read_input(const JsonValue& json, const ParamInfo& info, Input& input) {
-    const bool is_file = json.is_string() && json.text().find('.') != std::string::npos && !parse_double(json.text());
+void MaterialReader::read_input(const JsonValue& json, const ParamInfo& info, Draft& draft) {
+    Input& input = draft.material[info.param];
+    std::map<Param, UnresolvedInput>& unresolved = draft.unresolved.inputs;
+    const bool is_file = is_image_name(json);
     const JsonValue* texture = is_file ? &json : json.is_object() ? json.find("texture") : nullptr;
     const JsonValue* value = is_file ? nullptr : json.is_object() ? json.find("value") : &json;
     if (texture) {
-        const uint32_t index = read_texture(*texture, info);
+        UnresolvedInput lost;
+        const uint32_t index = read_texture(*texture, info, lost);
         input = {.value = index == kNone ? info.default_value : splat(1), .texture = index};
+        unresolved.erase(info.param);
+        if (index == kNone) unresolved[info.param] = std::move(lost);
     } else if (!json.is_object()) {
         input = {};
+        remove_texture(draft.unresolved, info.param);
+    } else if (draft.unresolved.model && !input.textured()) {
+        unresolved.try_emplace(info.param, UnresolvedInput{Kind::KeepsTexture});
     }
     if (value) input.value = read_value(*value, info);
     if (value && !input.textured()) check_range(*value, info, input.value, context_.diagnostics);
-    if (json.is_object()) {
-        read_fields(json, {choice("channel", input.channel, kChannelNames), number("offset", input.offset)},
-                    {"texture", "value"});
-    }
+    if (!json.is_object()) return;
+    read_fields(json, {choice("channel", input.channel, kChannelNames), number("offset", input.offset)},
+                {"texture", "value"});
+    const auto entry = unresolved.find(info.param);
+    if (entry == unresolved.end()) return;
+    if (value) entry->second.value = input.value;
+    if (json.find("channel")) entry->second.channel = input.channel;
+    if (json.find("offset")) entry->second.offset = input.offset;
 }
 
-uint32_t MaterialReader::read_texture(const JsonValue& json, const ParamInfo& info) {
+uint32_t MaterialReader::read_texture(const JsonValue& json, const ParamInfo& info, UnresolvedInput& lost) {
     Texture texture{.srgb = takes_srgb(info)};
     if (!json.is_string()) {
         read_fields(json, texture_fields(texture), {"file", "scale"});
@@ -174,6 +250,7 @@ uint32_t MaterialReader::read_texture(const JsonValue& json, const ParamInfo& in
         const auto file = context_.find(name.text(), folder_, name.place());
         if (!file) {
             context_.diagnostics.warn(name.place(), "cannot find the texture " + quote(name.text()));
+            lost = {Kind::LostTexture, texture, {name.text(), std::filesystem::absolute(folder_ / ".").parent_path()}};
             return kNone;
         }
         texture.file = *file;
@@ -192,18 +269,39 @@ void MaterialReader::load_images() {
     sources.reserve(pending_.size());
     for (const PendingImage& image : pending_) sources.push_back({.file = scene_.textures[image.texture].file});
     const std::vector<DecodedBitmap> decoded = context_.load_bitmaps(sources);
-    std::set<uint32_t> failed;
+    std::map<uint32_t, UnresolvedInput> failed;
     for (size_t i = 0; i < pending_.size(); ++i) {
         Texture& texture = scene_.textures[pending_[i].texture];
         texture.bitmap = decoded[i].bitmap;
         if (texture.bitmap) continue;
         context_.diagnostics.warn(pending_[i].place, "left out a texture: " + decoded[i].error);
+        const std::filesystem::path file = std::filesystem::absolute(texture.file);
+        failed[pending_[i].texture] = {Kind::LostTexture, texture, {file.filename().string(), file.parent_path()}};
         texture = {.kind = TextureKind::Checker};  // Unused, but valid: later textures keep their indices.
-        failed.insert(pending_[i].texture);
     }
-    for (Material& material : scene_.materials) {
+    for (uint32_t i = 0; i < scene_.materials.size() && !failed.empty(); ++i) {
         for (const ParamInfo& info : param_table()) {
-            if (failed.contains(material[info.param].texture)) material[info.param] = {info.default_value};
+            const auto found = failed.find(scene_.materials[i][info.param].texture);
+            if (found == failed.end()) continue;
+            const Input input = std::exchange(scene_.materials[i][info.param], {info.default_value});
+            UnresolvedInput& lost = unresolved_[i].inputs[info.param] = found->second;
+            if (input.value != splat(1)) lost.value = input.value;
+            if (input.channel != Channel::Rgb) lost.channel = input.channel;
+            if (input.offset != 0) lost.offset = input.offset;
+        }
+    }
+    settle_unresolved();
+}
+
+void MaterialReader::settle_unresolved() {
+    for (auto& [index, unresolved] : unresolved_) {
+        Material& material = scene_.materials[index];
+        for (auto& [param, input] : unresolved.inputs) {
+            if (lacks_emission_map(unresolved, param)) {
+                if (material.emits()) context_.mends.insert("lost-maps");
+                material.set(param, 0);
+            }
+            input.stand_in = material[param].value;
         }
     }
 }

@@ -7,6 +7,7 @@
 
 #include "import/context.h"
 #include "import/scene_file/field_tables.h"
+#include "import/scene_file/model_reader.h"
 
 namespace glint::scene_file {
 
@@ -23,6 +24,10 @@ public:
     /// Decodes the images of all the textures read so far, in parallel. A texture without one is left out.
     void load_images();
 
+    UnresolvedMaterials& unresolved() { return unresolved_; }
+    /// The index of each of the file's named materials.
+    std::map<std::string, uint32_t> names() const;
+
 private:
     struct Named {
         const JsonValue* json;
@@ -33,13 +38,22 @@ private:
         uint32_t texture;
         std::string place;
     };
+    struct Draft {
+        Material material;
+        UnresolvedMaterial unresolved;
+    };
 
     uint32_t named(const std::string& name, const JsonValue& user);
-    uint32_t add(Material material, const JsonValue& json);
-    Material read(const JsonValue& json, Material material);
+    Draft draft_of(uint32_t index) const;
+    void store(uint32_t index, Draft draft);
+    uint32_t add(Draft draft, const JsonValue& json);
+    Draft read(const JsonValue& json, Draft draft);
+    Draft read_like(const JsonValue& json);
     void read_links(const JsonValue& json, Material& material);
-    void read_input(const JsonValue& json, const ParamInfo& info, Input& input);
-    uint32_t read_texture(const JsonValue& json, const ParamInfo& info);
+    void read_input(const JsonValue& json, const ParamInfo& info, Draft& draft);
+    /// Gives kNone for an image that cannot be found, and describes it in `lost`.
+    uint32_t read_texture(const JsonValue& json, const ParamInfo& info, UnresolvedInput& lost);
+    void settle_unresolved();
 
     Scene& scene_;
     std::filesystem::path folder_;
@@ -48,6 +62,9 @@ private:
     std::map<uint32_t, uint32_t> layers_;  ///< Of each material that blends others or has a back.
     std::map<std::string, uint32_t> textures_;
     std::vector<PendingImage> pending_;
+    UnresolvedMaterials unresolved_;
+    std::map<const Scene*, EntryFinder<Material>> model_materials_;
+    std::map<std::pair<const Scene*, uint32_t>, uint32_t> model_textures_;
     uint32_t depth_ = 0;
 };
 

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "import/limits.h"
 #include "import/polygon_soup.h"
-#include "import/readers.h"
+#include "import/scene_file/model_reader.h"
 #include "import/scene_file/shapes.h"
 #include "import/scene_file/stored_mesh.h"
 #include "import/scene_file/transforms.h"
@@ -58,61 +58,20 @@ Bounds rough_bounds(const JsonValue& json) {
                        (kind ? read_shape_transform(json, shape) : read_transform(json)).rounded);
 }
 
-/// Calls `action(index, change)` for each of a model's entries that a change's key names: by name, or as "#3".
+/// Calls `action(index, change)` for each of a model's entries that a change's key names. Returns the changes that name
+/// none.
 template <class Entry, class Action>
-void for_each_named(std::span<const JsonValue> changes, const std::vector<Entry>& entries, const char* what,
-                    Diagnostics& diagnostics, Action action) {
-    if (changes.empty()) return;
-    std::multimap<std::string_view, size_t> by_name;
-    for (size_t i = 0; i < entries.size(); ++i) by_name.emplace(entries[i].name, i);
+std::vector<JsonValue> for_each_named(std::span<const JsonValue> changes, const std::vector<Entry>& entries,
+                                      const char* what, Diagnostics& diagnostics, Action action) {
+    std::vector<JsonValue> unmatched;
+    if (changes.empty()) return unmatched;
+    const EntryFinder finder(entries, what);
     for (const JsonValue& change : changes) {
-        const std::string& key = change.key();
-        const int64_t index = key.starts_with('#') ? parse_integer(key.substr(1)).value_or(-1) : -1;
-        if (index >= 0 && index < std::ssize(entries)) {
-            action(size_t(index), change);
-            continue;
-        }
-        const auto [first, last] = by_name.equal_range(key);
-        for (auto entry = first; entry != last; ++entry) action(entry->second, change);
-        if (first != last) continue;
-        constexpr size_t kMostSuggested = 1000;
-        Keys names;
-        for (size_t i = 0; i < std::min(entries.size(), kMostSuggested); ++i) names.push_back(entries[i].name);
-        diagnostics.warn(change.place(),
-                         std::string("the model has no ") + what + " " + quote(key) + suggestion(key, names));
+        const std::vector<size_t> found = finder.find(change.key(), change.place(), diagnostics);
+        for (const size_t index : found) action(index, change);
+        if (found.empty()) unmatched.push_back(change);
     }
-}
-
-/// What the command line asks for wins.
-ImportOptions read_options(const JsonValue& json, const ImportOptions& given) {
-    ImportOptions options{given.time, given.animation, given.variant, given.defines};
-    if (const JsonValue* time = json.find("time"); time && !given.time) options.time = float(time->number());
-    if (const JsonValue* name = json.find("animation"); name && given.animation.empty())
-        options.animation = name->text();
-    if (const JsonValue* name = json.find("variant"); name && given.variant.empty()) options.variant = name->text();
-    for (const JsonValue& define : members_of(json, "defines")) options.defines.emplace(define.key(), define.text());
-    return options;
-}
-
-/// Reads each model once, however often it is placed.
-std::shared_ptr<const Scene> read_model(const Placement& placement, const JsonValue& reference,
-                                        ImportContext& context) {
-    const ImportOptions& options = placement.options;
-    std::error_code error;
-    const std::filesystem::path folder =
-        std::filesystem::canonical(std::filesystem::absolute(placement.file).parent_path(), error);
-    const std::string identity =
-        json_string((folder / placement.file.filename()).string()) + object_text(write_options(options));
-    const auto [entry, is_new] = context.placed_models.try_emplace(identity);
-    if (!is_new && !entry->second) reference.fail(quote(reference.text()) + " places itself");
-    if (!is_new) return entry->second;
-    check_limit(reference.place(), ++context.placement_depth, kMaxIncludeDepth, "scene files within scene files");
-    const ImportOptions outer = std::exchange(context.options, options);
-    context.options.progress = outer.progress;
-    Scene model = read_any_format(placement.file, context);
-    context.options = outer;
-    --context.placement_depth;
-    return entry->second = std::make_shared<const Scene>(std::move(model));
+    return unmatched;
 }
 
 bool moves_part(const JsonValue& change) {
@@ -228,7 +187,7 @@ Object ObjectReader::read_shape(const JsonValue& json, const JsonValue& kind) {
 void ObjectReader::add_model(const JsonValue& json, Placement placement) {
     add_entries(placement, json);
     const Scene& model = *placement.model;
-    for_each_named(
+    placement.unmatched_materials = for_each_named(
         members_of(json, "materials"), model.materials, "material", context_.diagnostics,
         [&](size_t i, const JsonValue& change) { materials_.change(uint32_t(placement.first_material + i), change); });
     const uint32_t material = json.find("material") ? materials_.find_or_add(json.at("material")) : kNone;
@@ -239,25 +198,21 @@ void ObjectReader::add_model(const JsonValue& json, Placement placement) {
         object.inside_out ^= json.find("inside_out") && is_on(json, "inside_out");
         object.shadow_catcher |= json.find("shadow_catcher") && is_on(json, "shadow_catcher");
     }
-    for_each_named(members_of(json, "parts"), model.objects, "part", context_.diagnostics,
-                   [&](size_t i, const JsonValue& change) {
-                       change_part(scene_.objects[placement.first_object + i], placement, i, change);
-                   });
+    placement.unmatched_parts = for_each_named(
+        members_of(json, "parts"), model.objects, "part", context_.diagnostics, [&](size_t i, const JsonValue& change) {
+            change_part(scene_.objects[placement.first_object + i], placement, i, change);
+        });
     placements_.push_back(std::move(placement));
 }
 
 Placement ObjectReader::read_placement(const JsonValue& json) {
     Object named;
     read_fields(json, object_fields(named),
-                with_transform_keys({"model", "material", "materials", "parts", "lights", "cameras", "time",
-                                     "animation", "variant", "defines"}));
-    const JsonValue& reference = json.at("model");
-    Placement placement{.file = context_.require(reference.text(), folder_, reference.place()),
-                        .options = read_options(json, context_.options),
-                        .name = named.name,
-                        .given = read_transform(json)};
-    placement.model = read_model(placement, reference, context_);
-    placement.file = std::filesystem::absolute(placement.file);
+                with_transform_keys(with_model_keys({"material", "materials", "parts", "lights", "cameras"})));
+    const PreciseAffine given = read_transform(json);
+    Placement placement = read_model(json, folder_, context_);
+    placement.name = named.name;
+    placement.given = given;
     return placement;
 }
 
@@ -295,6 +250,7 @@ uint32_t ObjectReader::add_materials(Placement placement, const JsonValue& json)
     }
     check_limit(json.place(), scene_.materials.size() + model.materials.size(), kMaxMaterials, "materials");
     for (size_t i = 0; i < model.materials.size(); ++i) add_material(scene_, placement.material(i));
+    add_unresolved(materials_.unresolved(), placement);
     return placement.first_material;
 }
 

@@ -95,7 +95,29 @@ void set_origin(Scene& scene, const std::filesystem::path& file, const ImportOpt
     if (scene.origin) return;
     Placement placement{std::filesystem::absolute(file), options, std::make_shared<const Scene>(scene)};
     placement.options.progress = nullptr;
-    scene.origin = std::make_shared<const SceneOrigin>(SceneOrigin{{std::move(placement)}});
+    SceneOrigin origin{.placements = {placement}, .settings = scene.settings, .sky = scene.sky};
+    add_unresolved(origin.unresolved, placement);
+    scene.origin = std::make_shared<const SceneOrigin>(std::move(origin));
+}
+
+SceneOrigin& editable_origin(Scene& scene) {
+    const auto origin = std::make_shared<SceneOrigin>(*scene.origin);
+    scene.origin = origin;
+    return *origin;
+}
+
+void erase_object(Scene& scene, uint32_t index) {
+    scene.objects.erase(scene.objects.begin() + index);
+    scene.animation = nullptr;  // It knows objects by their indices.
+    if (!scene.origin) return;
+    for (Placement& placement : editable_origin(scene).placements) {
+        if (index < placement.first_object) {
+            --placement.first_object;
+        } else if (size_t part = index - placement.first_object; part < placement.object_count()) {
+            for (const size_t erased : placement.erased_parts) part += erased <= part ? 1 : 0;
+            placement.erased_parts.insert(part);
+        }
+    }
 }
 
 std::shared_ptr<const Animation> combine_animations(const Scene& scene) {

@@ -8,6 +8,7 @@
 #include "import/scene_file/placement.h"
 #include "import/scene_file/shapes.h"
 #include "import/scene_file/transforms.h"
+#include "import/scene_file/unmatched_changes.h"
 
 namespace glint {
 namespace scene_file {
@@ -27,18 +28,12 @@ bool is_same_surface(const Mesh& mesh, const Mesh& original) {
     });
 }
 
-/// Under each entry's name where that is unambiguous, and otherwise under its number.
 template <class Entry>
 Members keyed(const std::map<size_t, Members>& changes, const std::vector<Entry>& entries) {
     Members members;
     if (changes.empty()) return members;
-    std::map<std::string_view, size_t> uses;
-    for (const Entry& entry : entries) ++uses[entry.name];
-    for (const auto& [index, change] : changes) {
-        const std::string& name = entries[index].name;
-        const bool usable = uses[name] == 1 && !name.starts_with('#') && json_string(name) == '"' + name + '"';
-        members.emplace_back(usable ? name : "#" + std::to_string(index), object_text(change));
-    }
+    const std::vector<std::string> keys = entry_keys(entries);
+    for (const auto& [index, change] : changes) members.emplace_back(keys[index], object_text(change));
     return members;
 }
 
@@ -54,7 +49,7 @@ void add_if_any(Members& members, const char* key, const std::vector<std::string
 class SceneWriter {
 public:
     SceneWriter(const Scene& scene, const fs::path& path)
-        : scene_(scene), path_(path), data_(path), materials_(scene, data_) {}
+        : scene_(scene), data_(path, scene.origin && !scene.origin->folder.empty()), materials_(scene, data_) {}
 
     std::string write() {
         const std::vector<std::string> objects = write_objects();
@@ -62,6 +57,7 @@ public:
             if (!model_materials_.contains(i)) materials_.name_of(i);
         }
         Members root{{"version", std::to_string(kVersion)}};
+        if (scene_.origin && !scene_.origin->schema.empty()) root.emplace(root.begin(), "$schema", write_schema());
         add_if_any(root, "materials", materials_.definitions());
         add_if_any(root, "objects", objects);
         add_if_any(root, "lights", write_lights());
@@ -71,10 +67,19 @@ public:
         if (scene_.active_camera < scene_.cameras.size())
             root.emplace_back("camera", std::to_string(scene_.active_camera));
         add_if_any(root, "settings", write_all_fields(scene_.settings, settings_fields));
-        return object_text(root) + '\n';
+        const std::string text = object_text(root) + '\n';
+        return scene_.origin ? with_comments(text, scene_.origin->comments) : text;
     }
 
+    const std::vector<fs::path>& stored_files() const { return data_.files(); }
+
 private:
+    std::string write_schema() const {
+        const std::string& schema = scene_.origin->schema;
+        const bool is_url = schema.find("://") != std::string::npos;
+        return is_url ? json_string(schema) : data_.reference(NamedFile{schema, scene_.origin->folder});
+    }
+
     std::vector<std::string> write_objects() {
         std::vector<std::string> entries;
         size_t next = 0;
@@ -86,7 +91,7 @@ private:
             if (placement.first_object < next || !can_refer_to(placement)) continue;
             write_loose_until(placement.first_object);
             entries.push_back(write_model(placement));
-            next += placement.model->objects.size();
+            next += placement.object_count();
         }
         write_loose_until(scene_.objects.size());
         return entries;
@@ -94,26 +99,15 @@ private:
 
     bool can_refer_to(const Placement& placement) {
         const Scene& model = *placement.model;
-        std::error_code error;
-        if (!fs::exists(placement.file, error) || reads_target(placement)) return false;
-        if (placement.first_object + model.objects.size() > scene_.objects.size()) return false;
+        if (!data_.can_refer_to(placement)) return false;
+        if (placement.object_count() == 0 && !placement.erased_parts.empty()) return false;
+        if (placement.first_object + placement.object_count() > scene_.objects.size()) return false;
         if (placement.first_material + model.materials.size() > scene_.materials.size()) return false;
-        for (size_t i = 0; i < model.objects.size(); ++i) {
-            if (scene_.objects[placement.first_object + i].shape != model.objects[i].shape) return false;
+        for (size_t i = 0, next = placement.first_object; i < model.objects.size(); ++i) {
+            if (placement.erased_parts.contains(i)) continue;
+            if (scene_.objects[next++].shape != model.objects[i].shape) return false;
         }
         return true;
-    }
-
-    /// The file being written cannot place itself, even by way of another.
-    bool reads_target(const Placement& placement) {
-        const auto [entry, is_new] = reads_target_.try_emplace(placement.model.get());
-        if (!is_new) return entry->second;
-        const auto& origin = placement.model->origin;
-        std::error_code error;
-        return entry->second = fs::equivalent(placement.file, path_, error) ||
-                               (origin && std::ranges::any_of(origin->placements, [&](const Placement& inner) {
-                                    return reads_target(inner);
-                                }));
     }
 
     std::string write_model(const Placement& placement) {
@@ -131,16 +125,26 @@ private:
         std::map<size_t, Members> materials, parts;
         for (uint32_t i = 0; i < model.materials.size(); ++i) {
             model_materials_.insert(placement.first_material + i);
-            Members changes = materials_.changes(scene_.materials[placement.first_material + i], placement.material(i),
-                                                 model.textures, placement.first_texture);
+            Members changes = materials_.changes(placement, i);
             if (!changes.empty()) materials[i] = std::move(changes);
         }
-        for (size_t i = 0; i < model.objects.size(); ++i) {
-            if (Members changes = write_part(placement, i); !changes.empty()) parts[i] = std::move(changes);
+        for (size_t i = 0, next = placement.first_object; i < model.objects.size(); ++i) {
+            if (placement.erased_parts.contains(i)) {
+                parts[i].emplace_back("visible", "false");
+            } else if (Members changes = write_part(scene_.objects[next++], placement, i); !changes.empty()) {
+                parts[i] = std::move(changes);
+            }
         }
-        add_if_any(members, "materials", keyed(materials, model.materials));
-        add_if_any(members, "parts", keyed(parts, model.objects));
+        add_if_any(members, "materials",
+                   with_unmatched(keyed(materials, model.materials), placement.unmatched_materials));
+        add_if_any(members, "parts", with_unmatched(keyed(parts, model.objects), placement.unmatched_parts));
         return object_text(members);
+    }
+
+    Members with_unmatched(Members members, const std::vector<JsonValue>& changes) {
+        for (const JsonValue& change : changes)
+            members.emplace_back(change.key(), unmatched_change_text(change, *scene_.origin, materials_, data_));
+        return members;
     }
 
     /// Whether the model's lights or cameras come next in the scene's list, unchanged. If so, counts them.
@@ -155,8 +159,7 @@ private:
         return true;
     }
 
-    Members write_part(const Placement& placement, size_t index) {
-        const Object& object = scene_.objects[placement.first_object + index];
+    Members write_part(const Object& object, const Placement& placement, size_t index) {
         const Object base = placement.object(index);
         Members members = write_fields(object, base, object_fields);
         if (object.material != base.material) members.emplace_back("material", materials_.name_of(object.material));
@@ -231,12 +234,10 @@ private:
     }
 
     const Scene& scene_;
-    const fs::path& path_;
     DataFolder data_;
     MaterialWriter materials_;
     std::set<uint32_t> model_materials_;
     std::map<std::pair<const Mesh*, const Mesh*>, bool> same_surfaces_;
-    std::map<const Scene*, bool> reads_target_;
     size_t lights_in_models_ = 0, cameras_in_models_ = 0;
     bool models_have_fog_ = false;
 };
@@ -244,11 +245,14 @@ private:
 }  // namespace
 }  // namespace scene_file
 
-void save_scene(const Scene& scene, const std::filesystem::path& path) {
+SavedScene save_scene(const Scene& scene, const std::filesystem::path& path) {
     if (lowercase_extension(path) != ".json")
         throw InputError(path.string() + ": a scene file's name must end in .json");
     check_writable(path);
-    replace_file(path, scene_file::SceneWriter(scene, path).write());
+    scene_file::SceneWriter writer(scene, path);
+    std::string text = writer.write();
+    replace_file(path, text);
+    return {std::move(text), writer.stored_files()};
 }
 
 }  // namespace glint

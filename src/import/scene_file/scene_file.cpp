@@ -128,7 +128,9 @@ void check_objects(const Scene& scene, const JsonValue& root, Diagnostics& diagn
     }
 }
 
-Scene read_scene(const JsonValue& root, const fs::path& folder, ImportContext& context) {
+Scene read_scene(std::string_view text, const fs::path& path, ImportContext& context) {
+    const JsonValue root = parse_json(text, path.string());
+    const fs::path folder = path.parent_path();
     if (root.is_object() && root.find("asset")) root.fail("this looks like glTF; name the file .gltf");
     root.version(kVersion);
     root.allow_keys(
@@ -149,7 +151,16 @@ Scene read_scene(const JsonValue& root, const fs::path& folder, ImportContext& c
     materials.load_images();
     check_objects(scene, root, context.diagnostics);
     generate_missing_tangents(scene);
-    scene.origin = std::make_shared<const SceneOrigin>(SceneOrigin{objects.placements()});
+    const JsonValue* schema = root.find("$schema");
+    scene.origin =
+        std::make_shared<const SceneOrigin>(SceneOrigin{.placements = objects.placements(),
+                                                        .unresolved = std::move(materials.unresolved()),
+                                                        .settings = scene.settings,
+                                                        .sky = scene.sky,
+                                                        .folder = fs::absolute(path).parent_path(),
+                                                        .named_materials = materials.names(),
+                                                        .comments = find_comments(text),
+                                                        .schema = schema && schema->is_string() ? schema->text() : ""});
     scene.animation = combine_animations(scene);
     return scene;
 }
@@ -158,8 +169,7 @@ Scene read_scene(const JsonValue& root, const fs::path& folder, ImportContext& c
 }  // namespace scene_file
 
 Scene read_scene_file(const std::filesystem::path& path, ImportContext& context) {
-    const JsonValue root = parse_json(decode_text(context.read_bytes(path, kMaxJsonBytes)), path.string());
-    return scene_file::read_scene(root, path.parent_path(), context);
+    return scene_file::read_scene(decode_text(context.read_bytes(path, kMaxJsonBytes)), path, context);
 }
 
 }  // namespace glint

@@ -16,6 +16,9 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view kSignature = "ply\nformat binary_little_endian 1.0\ncomment glint mesh, version 1\n";
 
+/// Each that is set has its line after the signature, in this order.
+constexpr std::pair<bool Mesh::*, std::string_view> kFlags[]{{&Mesh::faceted_shadows, "comment faceted shadows\n"}};
+
 using Names = std::initializer_list<std::string_view>;
 
 /// Colours and UVs have names of their own, as they do not follow PLY's conventions.
@@ -54,7 +57,9 @@ void read_vertices(Mesh& mesh, const PlyElement& element, PlyRows& rows) {
 }  // namespace
 
 std::string encode_stored_mesh(const Mesh& mesh) {
-    std::string bytes = fmt::format("{}element vertex {}\n", kSignature, mesh.positions.size());
+    std::string bytes(kSignature);
+    for (const auto& [flag, line] : kFlags) bytes += mesh.*flag ? line : "";
+    bytes += fmt::format("element vertex {}\n", mesh.positions.size());
     for_each_attribute(mesh, [&](const auto& values, Names names) {
         if (values.empty()) return;
         for (const std::string_view name : names) bytes += fmt::format("property float {}\n", name);
@@ -80,6 +85,11 @@ Mesh read_stored_mesh(const std::filesystem::path& path, ImportContext& context)
     if (header.elements.size() != 2 || header.elements[1].properties.size() != 1) throw refusal();
     PlyRows rows(bytes, header, path.string());
     Mesh mesh;
+    std::string_view flags = std::string_view(bytes).substr(kSignature.size());
+    for (const auto& [flag, line] : kFlags) {
+        mesh.*flag = flags.starts_with(line);
+        if (mesh.*flag) flags.remove_prefix(line.size());
+    }
     read_vertices(mesh, header.elements[0], rows);
     const auto is_vertex = [&](double index) { return index >= 0 && index < double(mesh.positions.size()); };
     for (uint64_t row = 0; row < header.elements[1].count; ++row) {

@@ -4,6 +4,7 @@
 
 #include "viewer/actions/camera.h"
 #include "viewer/actions/files.h"
+#include "viewer/model/settings_edits.h"
 #include "viewer/window/glfw_library.h"
 
 namespace glint::viewer {
@@ -58,7 +59,7 @@ void next_camera(Session& session) {
 
 void change_exposure(Session& session, float stops) {
     RenderSettings settings = session.document.settings();
-    settings.display.exposure = clamp(settings.display.exposure + stops, -64.0F, 64.0F);
+    set_exposure(settings, settings.display.exposure + stops);
     session.document.edit_settings(settings);
 }
 
@@ -123,6 +124,19 @@ void add_edit_menu(Builder& b) {
     b.add("Dismiss or deselect", {GLFW_KEY_ESCAPE}, escape);
 }
 
+void add_staging_toggle(Builder& b, const char* label, std::string_view flag) {
+    const OptionSpec* option = &option_named(flag);
+    const auto is_on = [option](const Session& s) {
+        return std::ranges::count(option->get(s.origin.options), "true") > 0;
+    };
+    MenuCommand& command = b.add(label, {}, [=](Session& s) {
+        restage(s, [option, on = !is_on(s)](RenderOptions& options) { option->set(options, on ? "true" : "false"); });
+    });
+    command.enabled = has_scene;
+    command.checked = is_on;
+    command.option = flag;
+}
+
 void add_view_menu(Builder& b) {
     b.group(Menu::View);
     b.add("Frame all", {GLFW_KEY_HOME}, frame_all);
@@ -130,6 +144,9 @@ void add_view_menu(Builder& b) {
     b.add("Next scene camera", {GLFW_KEY_C}, next_camera).enabled = [](const Session& s) {
         return !s.document.scene()->cameras.empty();
     };
+    b.group(Menu::View);
+    add_staging_toggle(b, "Stage", "stage");
+    add_staging_toggle(b, "Z up", "z-up");
     b.group(Menu::View);
     for (int i = 0; i < int(kViewNames.size()); ++i) {
         b.add(kViewNames[i], {GLFW_KEY_1 + i}, [i](Session& s) { s.view = View(i); }).checked = [i](const Session& s) {

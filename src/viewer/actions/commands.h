@@ -19,6 +19,7 @@ struct MenuCommand {
     std::function<bool(const Session&)> enabled = [](const Session&) { return true; };
     std::function<bool(const Session&)> checked = [](const Session&) { return false; };
     bool starts_group = false;
+    std::string_view option;  ///< The one that does the same, if any.
 };
 
 std::span<const MenuCommand> menu_commands();

@@ -10,6 +10,8 @@ void open_first_scene(Session& session);
 /// An empty path is the built-in scene.
 void open_scene(Session& session, const std::filesystem::path& file);
 void reload_scene(Session& session);
+/// Opens the scene afresh, with its options changed. Edited settings stay.
+void restage(Session& session, const std::function<void(RenderOptions&)>& change);
 void cancel_loading(Session& session);
 /// A scene is opened, and an image becomes the sky.
 void open_dropped(Session& session, const std::filesystem::path& file);
@@ -22,8 +24,12 @@ void ask_to_open(Session& session);
 void ask_for_sky(Session& session);
 void ask_for_texture(Session& session, uint32_t material, Param param);
 void ask_to_save_image(Session& session);
-/// Asks for a name if told to, or if the scene did not come from a scene file. `then` runs once it is saved.
+/// Asks for a name if told to, or if the scene is staged or did not come from a scene file. `then` runs once it is
+/// saved. A file that has been changed outside is left alone, and sets `Session::save_conflict`.
 void save_document(Session& session, bool ask, const Task& then = {});
+
+enum class Resolution { Reload, SaveAs, Overwrite, Cancel };
+void resolve_conflict(Session& session, Resolution resolution);
 
 /// Call each frame: an image waits for a picture of the current view at full size.
 void save_image_when_ready(Session& session);

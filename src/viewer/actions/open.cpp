@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "render/devices.h"
-#include "staging/load.h"
 #include "viewer/actions/camera.h"
 #include "viewer/actions/files.h"
 #include "viewer/model/builtin_scene.h"
+#include "viewer/model/settings_edits.h"
 
 namespace glint::viewer {
 namespace {
@@ -16,37 +17,28 @@ namespace fs = std::filesystem;
 
 struct Cancelled {};
 
-struct Loaded {
-    Scene scene;
-    Camera camera;
-    Origin origin;
-};
+using Finish = void (*)(Session&, Loaded&);
+using OptionChange = std::function<void(RenderOptions&)>;
+
+void reload_with(Session& session, const OptionChange& change, Finish finish);
+void update_document(Session& session, Loaded& loaded);
 
 std::vector<std::string> image_extensions() {
     return {".exr", ".hdr", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp",
             ".tga", ".bmp", ".psd", ".gif", ".pfm",  ".ppm", ".pgm"};
 }
 
-/// `fit` is the picture that a default camera frames the model for, if not the scene's own.
-Loaded load(const fs::path& file, const RenderOptions& options, std::optional<Size> fit,
-            const ImportProgress& progress) {
-    const auto started = fs::file_time_type::clock::now();
-    Diagnostics diagnostics;
-    ImportCache cache;
-    Scene scene = file.empty() ? builtin_scene() : load_without_camera(file, options, diagnostics, cache, progress);
-    if (file.empty()) apply_options(scene, options, diagnostics);
-    const RenderSettings settings = scene.settings;
-    if (fit) scene.settings = {.width = fit->width, .height = fit->height};
-    const Camera camera = choose_camera(scene, options, diagnostics);
-    scene.settings = settings;
-    light_and_meter(scene, camera, options, diagnostics, cache);
-    Origin origin{file, options, diagnostics.entries(), FileWatcher(scene.files, started)};
-    return {std::move(scene), camera, std::move(origin)};
+void offer_refused_folders(Session& session) {
+    const auto allow = [&session](const fs::path& folder) {
+        reload_with(
+            session, [folder](RenderOptions& options) { options.allow_paths.push_back(folder); }, update_document);
+    };
+    session.folder_offer = {session.origin.refused, allow};
 }
 
 void take_origin(Session& session, Origin origin) {
     std::erase_if(session.messages,
-                  [&](const Message& message) { return message.kind == Message::Kind::Error && session.has_scene; });
+                  [&](const Message& message) { return message.kind != Message::Kind::Done && session.has_scene; });
     for (const Diagnostic& diagnostic : origin.diagnostics) session.options.print(to_string(diagnostic));
     const auto warning = std::ranges::find(origin.diagnostics, Severity::Warning, &Diagnostic::severity);
     if (warning != origin.diagnostics.end()) {
@@ -57,8 +49,16 @@ void take_origin(Session& session, Origin origin) {
 
 void replace_document(Session& session, Loaded& loaded) {
     take_origin(session, std::move(loaded.origin));
+    // The built-in scene that stands in for a first file leaves the offer about that file.
+    if (session.has_scene || !session.origin.file.empty()) offer_refused_folders(session);
+    const RenderSettings& settings = loaded.scene.settings;
+    const bool has_exposure =
+        session.origin.options.exposure || settings.auto_exposure || settings.display.exposure != 0;
+    session.live_metering = session.preferences.auto_exposure && !has_exposure;
     session.document = Document(std::move(loaded.scene), loaded.camera);
     session.has_scene = true;
+    ++session.openings;
+    session.save_conflict.reset();
     session.selection = {};
     if (session.origin.file.empty()) {
         session.select({Selection::Kind::Object, kBuiltinSubject});
@@ -68,16 +68,25 @@ void replace_document(Session& session, Loaded& loaded) {
     adopt_camera(session, loaded.camera);
 }
 
+/// The history goes: undoing into another staging would have that saved as the file's own.
+void restage_document(Session& session, Loaded& loaded) {
+    Document& document = session.document;
+    const RenderSettings settings = with_edits(loaded.scene.settings, document.saved_settings(), document.settings());
+    replace_document(session, loaded);
+    document.edit_settings(settings);
+}
+
 /// The view and the settings stay, unless it is they that the file has changed.
 void update_document(Session& session, Loaded& loaded) {
+    const bool declined = session.folder_offer.files.empty() && loaded.origin.refused == session.origin.refused;
     take_origin(session, std::move(loaded.origin));
+    if (!declined) offer_refused_folders(session);
     Document& document = session.document;
-    const Scene& before = document.saved();
-    const bool new_camera = loaded.scene.cameras != before.cameras && !loaded.scene.cameras.empty();
-    const RenderSettings settings =
-        loaded.scene.settings != before.settings ? loaded.scene.settings : document.settings();
+    const bool new_camera = loaded.scene.cameras != document.saved().cameras && !loaded.scene.cameras.empty();
+    const RenderSettings settings = with_edits(loaded.scene.settings, document.saved_settings(), document.settings());
+    if (settings.display.exposure != document.settings().display.exposure) session.live_metering = false;
     const Vec3d anchor = document.scene()->anchor;
-    document.reload(std::move(loaded.scene), document.camera(), settings);
+    document.reload(std::move(loaded.scene), settings);
     follow_anchor(session, anchor);
     if (!exists(*document.scene(), session.selection)) session.selection = {};
     if (new_camera) adopt_camera(session, loaded.camera);
@@ -88,6 +97,7 @@ void update_document(Session& session, Loaded& loaded) {
 RenderOptions for_any_scene(const RenderOptions& options) {
     RenderOptions kept;
     kept.strict = options.strict;
+    kept.allow_paths = options.allow_paths;
     for (const OptionSpec& spec : option_table()) {
         if (spec.group == OptionGroup::Camera || spec.group == OptionGroup::Scene) continue;
         for (const std::string& value : spec.get(options)) spec.set(kept, value);
@@ -95,8 +105,7 @@ RenderOptions for_any_scene(const RenderOptions& options) {
     return kept;
 }
 
-void start_loading(Session& session, const fs::path& file, const RenderOptions& options,
-                   void (*finish)(Session&, Loaded&)) {
+void start_loading(Session& session, const fs::path& file, const RenderOptions& options, Finish finish) {
     if (session.loading) session.loading->cancelled = true;
     const auto job = session.loading = std::make_shared<Loading>(file.filename().string());
     const auto progress = [&session, job](std::string_view step, float fraction) {
@@ -107,22 +116,44 @@ void start_loading(Session& session, const fs::path& file, const RenderOptions& 
         });
     };
     const auto fit = session.fixed_size ? std::nullopt : std::optional(session.viewport);
-    session.in_background(session.loader, [=, &session]() -> Task {
+    const auto try_again = [=, &session](const fs::path& folder) {
+        RenderOptions wider = options;
+        wider.allow_paths.push_back(folder);
+        unless_edits_are_lost(session, [=, &session] { start_loading(session, file, wider, finish); });
+    };
+    session.in_background(session.loader, [=, &session, before = session.document.scene()]() -> Task {
+        fs::path refused;
         std::shared_ptr<Loaded> loaded;
         std::exception_ptr error;
         try {
             loaded = std::make_shared<Loaded>(load(file, options, fit, progress));
+        } catch (const ConfinementError& confined) {
+            refused = confined.refused;
+            error = std::current_exception();
         } catch (...) {
             error = std::current_exception();
         }
         return [=, &session] {
             if (job->cancelled) return;
             session.loading = nullptr;
-            if (loaded) return finish(session, *loaded);
+            const Task take = [=, &session] { finish(session, *loaded); };
+            const bool drops_new_edits = finish != update_document && session.document.scene() != before;
+            if (loaded) return drops_new_edits ? unless_edits_are_lost(session, take) : take();
             session.report(error);
+            if (!refused.empty()) session.folder_offer = {{refused}, try_again};
             if (!session.has_scene) start_loading(session, {}, {}, replace_document);
         };
     });
+}
+
+void reload_with(Session& session, const OptionChange& change, Finish finish) {
+    // If the edits are saved first, it is the saved file that is read.
+    const Task proceed = [&session, change, finish] {
+        RenderOptions options = session.origin.options;
+        change(options);
+        start_loading(session, session.origin.file, options, finish);
+    };
+    session.document.scene_modified() ? unless_edits_are_lost(session, proceed) : proceed();
 }
 
 fs::path current_folder(const Session& session) {
@@ -164,6 +195,8 @@ void reload_scene(Session& session) {
     start_loading(session, session.origin.file, session.origin.options, update_document);
 }
 
+void restage(Session& session, const OptionChange& change) { reload_with(session, change, restage_document); }
+
 void cancel_loading(Session& session) {
     if (const std::shared_ptr<Loading> job = std::exchange(session.loading, nullptr)) job->cancelled = true;
     if (!session.has_scene) start_loading(session, {}, {}, replace_document);
@@ -177,7 +210,8 @@ void open_dropped(Session& session, const fs::path& file) {
 void watch_files(Session& session) {
     if (session.loading || session.saves_running > 0 || !session.origin.watcher.poll()) return;
     session.origin.changed_on_disk = true;
-    if (session.preferences.reload_on_change && !session.document.modified()) reload_scene(session);
+    if (session.preferences.reload_on_change && !session.document.scene_modified() && !session.save_conflict)
+        reload_scene(session);
 }
 
 void unless_edits_are_lost(Session& session, Task proceed) {

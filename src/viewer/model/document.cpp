@@ -21,7 +21,20 @@ constexpr std::ptrdiff_t kMostReloads = 2;
 Document::Document(Scene scene, const Camera& camera) {
     state_.camera = camera;
     state_.settings = scene.settings;
-    in_file_ = saved_ = state_.scene = std::make_shared<const Scene>(std::move(scene));
+    in_file_ = state_.scene = std::make_shared<const Scene>(std::move(scene));
+    saved_ = state_;
+}
+
+std::set<const Scene*> Document::scenes() const {
+    std::set<const Scene*> all{state_.scene.get()};
+    for (const std::deque<Step>* steps : {&undo_, &redo_}) {
+        for (const Step& past : *steps) all.insert(past.state.scene.get());
+    }
+    return all;
+}
+
+bool Document::modified() const {
+    return scene_modified() || state_.settings != saved_.settings || state_.lens_edit != saved_.lens_edit;
 }
 
 void Document::edit(const std::string& name, const std::function<void(Scene&)>& change) {
@@ -34,6 +47,7 @@ void Document::edit(const std::string& name, const std::function<void(Scene&)>& 
 void Document::edit_lens(const Camera& camera) {
     if (camera == state_.camera) return;
     record(kLens);
+    state_.lens_edit = ++lens_edits_;
     state_.camera = camera;
 }
 
@@ -43,16 +57,28 @@ void Document::edit_settings(const RenderSettings& settings) {
     state_.settings = settings;
 }
 
-void Document::reload(Scene scene, const Camera& camera, const RenderSettings& settings) {
+void Document::give_size(Size size) {
+    std::vector<State*> states{&state_, &saved_};
+    for (std::deque<Step>* steps : {&undo_, &redo_}) {
+        for (Step& past : *steps) states.push_back(&past.state);
+    }
+    for (State* state : states) {
+        state->settings.width = size.width;
+        state->settings.height = size.height;
+    }
+}
+
+void Document::reload(Scene scene, const RenderSettings& settings) {
     end_gesture();
     record(kReload);
     while (std::ranges::count(undo_, kReload, &Step::name) > kMostReloads) undo_.pop_front();
-    state_ = {std::make_shared<const Scene>(std::move(scene)), camera, settings};
-    in_file_ = saved_ = state_.scene;
+    in_file_ = saved_.scene = state_.scene = std::make_shared<const Scene>(std::move(scene));
+    saved_.settings = in_file_->settings;
+    state_.settings = settings;
 }
 
-void Document::mark_saved(std::shared_ptr<const Scene> scene, std::shared_ptr<const Scene> in_file) {
-    saved_ = std::move(scene);
+void Document::mark_saved(State state, std::shared_ptr<const Scene> in_file) {
+    saved_ = std::move(state);
     in_file_ = std::move(in_file);
 }
 

@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 
 #include "scene/scene.h"
+#include "viewer/pixels.h"
 
 namespace glint::viewer {
 
@@ -13,18 +15,30 @@ public:
     static constexpr size_t kMostSteps = 500;
     static constexpr size_t kMostHistoryBytes = size_t{512} << 20;
 
+    struct State {
+        std::shared_ptr<const Scene> scene;
+        Camera camera;
+        RenderSettings settings;
+        uint64_t lens_edit = 0;  ///< Tells an edit of the lens from moving about, which also changes the camera.
+    };
+
     explicit Document(Scene scene = {}, const Camera& camera = {});
 
     /// Immutable: an edit makes another. Its own camera and settings are as loaded; these two are the current ones.
     const std::shared_ptr<const Scene>& scene() const { return state_.scene; }
     const Camera& camera() const { return state_.camera; }
     const RenderSettings& settings() const { return state_.settings; }
+    const State& state() const { return state_; }
+    /// The current one, and those of the history.
+    std::set<const Scene*> scenes() const;
 
     void edit(const std::string& name, const std::function<void(Scene&)>& change);
     void edit_lens(const Camera& camera);
     void edit_settings(const RenderSettings& settings);
+    /// For a scene that had no size: as if it had always had this one.
+    void give_size(Size size);
     /// Takes the scene as it has changed on disk, as a step that can be undone.
-    void reload(Scene scene, const Camera& camera, const RenderSettings& settings);
+    void reload(Scene scene, const RenderSettings& settings);
     /// Moving about is not an edit: undo leaves the camera where it is.
     void move_camera(const Camera& camera) { state_.camera = camera; }
     void end_gesture() { gesture_.clear(); }
@@ -35,19 +49,16 @@ public:
     std::string undo_name() const { return undo_.empty() ? "" : undo_.back().name; }
     std::string redo_name() const { return redo_.empty() ? "" : redo_.back().name; }
 
-    /// Whether the scene, leaving aside camera and settings, differs from its file.
-    bool modified() const { return state_.scene != saved_; }
+    /// Whether the scene, the settings or the lens differ from the file. Where the camera stands does not count.
+    bool modified() const;
+    bool scene_modified() const { return state_.scene != saved_.scene; }
     /// As its file has it.
     const Scene& saved() const { return *in_file_; }
-    /// `in_file` is `scene` with the camera and settings that were written.
-    void mark_saved(std::shared_ptr<const Scene> scene, std::shared_ptr<const Scene> in_file);
+    const RenderSettings& saved_settings() const { return saved_.settings; }
+    /// `in_file` is the state's scene with its camera and settings.
+    void mark_saved(State state, std::shared_ptr<const Scene> in_file);
 
 private:
-    struct State {
-        std::shared_ptr<const Scene> scene;
-        Camera camera;
-        RenderSettings settings;
-    };
     struct Step {
         std::string name;
         State state;
@@ -56,8 +67,9 @@ private:
     void record(const std::string& name);
     void step(std::deque<Step>& from, std::deque<Step>& to);
 
-    State state_;
-    std::shared_ptr<const Scene> saved_, in_file_;
+    State state_, saved_;
+    std::shared_ptr<const Scene> in_file_;
+    uint64_t lens_edits_ = 0;
     std::deque<Step> undo_, redo_;
     std::string gesture_;
 };

@@ -14,6 +14,7 @@ public:
 
     /// True once for each change, at the first poll that finds the files as the one before did: they are then whole.
     bool poll();
+    const std::vector<std::filesystem::path>& files() const { return files_; }
 
 private:
     struct Stamp {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "import/material_needs.h"
+#include "import/scene_file/placement.h"
 #include "viewer/model/shapes.h"
 
 namespace glint::viewer {
@@ -117,12 +118,9 @@ Selection duplicate(Scene& scene, Selection selection) {
 }
 
 void remove(Scene& scene, Selection selection) {
-    if (selection.kind == Kind::Light) {
-        scene.lights.erase(scene.lights.begin() + selection.index);
-    } else {
-        scene.objects.erase(scene.objects.begin() + selection.index);
-    }
-    scene.animation = nullptr;  // It knows objects and lights by their indices.
+    if (selection.kind == Kind::Object) return erase_object(scene, selection.index);
+    scene.lights.erase(scene.lights.begin() + selection.index);
+    scene.animation = nullptr;  // It knows lights by their indices.
 }
 
 bool is_visible(const Scene& scene, Selection selection) {
@@ -141,7 +139,9 @@ void move_by(Scene& scene, Selection selection, Vec3 offset) {
 }
 
 uint32_t duplicate_material(Scene& scene, uint32_t material) {
-    return append_named(scene.materials, scene.materials[material]);
+    const uint32_t copy = append_named(scene.materials, scene.materials[material]);
+    copy_unresolved(scene, material, copy);
+    return copy;
 }
 
 void set_model(Scene& scene, uint32_t material, MaterialModel model) {
@@ -163,6 +163,7 @@ void attach_texture(Scene& scene, uint32_t material, Param param, Texture textur
     const ParamType type = param_table()[size_t(param)].type;
     texture.srgb = type == ParamType::Color;
     if (!texture.file.empty()) scene.files.push_back(texture.file);
+    forget_lost_texture(scene, material, param);
     Input& input = scene.materials[material][param];
     input.texture = add_texture(scene, std::move(texture));
     if (type == ParamType::Color || input.value.x == 0) input.value = splat(1);

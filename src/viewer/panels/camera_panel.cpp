@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "viewer/actions/camera.h"
+#include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -29,14 +30,16 @@ void scene_camera_rows(Session& session) {
     session.document.move_camera(camera);
 }
 
-bool lens_rows(Camera& camera, float distance) {
+bool lens_rows(const Scene& scene, Camera& camera, float distance) {
     bool changed = ui::choice("Projection", camera.projection, std::array{"Perspective", "Orthographic"});
     if (camera.projection == Projection::Orthographic) {
         if (changed) camera.orthographic_size = 2 * distance * std::tan(radians(camera.fov_degrees) / 2);
-        return ui::slider("Height", camera.orthographic_size, {0, 2 * distance, 1e-9F, 1e15F, "%.4g"}) || changed;
+        float height = camera.orthographic_size;
+        if (!ui::option_slider("Height", "orthographic", height, {0, 2 * distance})) return changed;
+        camera.orthographic_size = height > 0 ? height : 2 * scene_bounds(scene).radius();
+        return camera.orthographic_size > 0;
     }
-    changed |= ui::slider("Field of view", camera.fov_degrees, {1, 120, 0.1F, 179, "%.1f°"});
-    ui::tooltip("Vertical");
+    changed |= ui::option_slider("Field of view", "fov", camera.fov_degrees, {1, 120, "%.1f°"});
     float focal_length = kSensorHalfHeightMm / std::tan(radians(camera.fov_degrees) / 2);
     if (ui::slider("Focal length", focal_length, {8, 200, 1, 5000, "%.0f mm"})) {
         camera.fov_degrees = degrees(2 * std::atan(kSensorHalfHeightMm / focal_length));
@@ -48,15 +51,22 @@ bool lens_rows(Camera& camera, float distance) {
 
 bool focus_rows(Session& session, Camera& camera, float distance) {
     const bool was_pinhole = camera.aperture_radius == 0;
-    bool changed = ui::slider("Aperture radius", camera.aperture_radius, ui::at_least_zero(distance / 30));
+    bool changed = ui::option_slider("Aperture radius", "aperture", camera.aperture_radius, {0, distance / 30});
     if (changed && was_pinhole && camera.focus_distance == Camera{}.focus_distance) camera.focus_distance = distance;
     ui::label("Focus distance", ImGui::GetFrameHeight() + scaled(2));
-    changed |= ui::bar("focus", camera.focus_distance, {0, 2 * distance, 1e-6F, 1e15F, "%.4g"});
+    changed |= ui::bar("focus", camera.focus_distance, ui::option_range("focus-distance", {0, 2 * distance}));
+    ui::option_tooltip("focus-distance");
     ImGui::SameLine(0, scaled(2));
     if (ui::icon_button(icons::kDropper, "Click a point to focus on (Ctrl+click)", session.picking_focus)) {
         session.picking_focus = !session.picking_focus;
     }
     return changed;
+}
+
+bool shift_rows(Camera& camera) {
+    constexpr ui::Range kRange{-0.5F, 0.5F, -100, 100};
+    const bool changed = ui::slider("Rightwards", camera.shift.x, kRange);
+    return ui::slider("Upwards", camera.shift.y, kRange) || changed;
 }
 
 bool clipping_rows(Camera& camera, float distance) {
@@ -91,9 +101,10 @@ void camera_panel(Session& session) {
     scene_camera_rows(session);
     Camera camera = with_vertical_fov(session.document.camera(), session.picture_size());
     const float distance = view_scale(session);
-    bool changed = ui::section("Lens") && lens_rows(camera, distance);
+    bool changed = ui::section("Lens") && lens_rows(*session.document.scene(), camera, distance);
     changed |= ui::section("Depth of field", true, camera.aperture_radius > 0) && focus_rows(session, camera, distance);
     if (ui::section("Placement")) placement_rows(session);
+    changed |= ui::section("Shift", false, camera.shift != Vec2{0, 0}) && shift_rows(camera);
     changed |= ui::section("Clipping", false) && clipping_rows(camera, distance);
     if (!changed) return;
     session.document.edit_lens(camera);

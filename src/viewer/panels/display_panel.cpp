@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "layers/denoiser.h"
+#include "viewer/model/settings_edits.h"
+#include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -36,6 +38,19 @@ void histogram(const Session& session) {
     }
 }
 
+void exposure_rows(Session& session, RenderSettings& settings) {
+    histogram(session);
+    if (float stops = settings.display.exposure; ui::option_slider("Exposure", "exposure", stops, {-8, 8, "%+.2f"}))
+        set_exposure(settings, stops);
+    if (settings.auto_exposure) ui::readout("", "Metered on loading");
+    if (ui::toggle("Automatic", session.live_metering)) {
+        session.preferences.auto_exposure = session.live_metering;
+        if (session.live_metering) set_exposure(settings, 0);
+    }
+    ui::tooltip("Meters each picture anew, and adds the exposure above");
+    if (session.live_metering) ui::readout("In all", fmt::format("{:+.2f} stops", session.exposure()));
+}
+
 void denoiser_row(Session& session) {
     Denoising chosen = session.preferences.denoiser;
     if (!ui::choice("Denoiser", chosen, std::array{"Off", "Preview", "Open Image Denoise"})) return;
@@ -61,15 +76,10 @@ void interface_rows(Preferences& preferences) {
 void display_panel(Session& session) {
     RenderSettings settings = session.document.settings();
     Preferences& preferences = session.preferences;
-    if (ui::section("Exposure")) {
-        histogram(session);
-        ui::slider("Exposure", settings.display.exposure, {-8, 8, -64, 64, "%+.2f"});
-        ui::toggle("Automatic", preferences.auto_exposure);
-        if (preferences.auto_exposure) ui::readout("In all", fmt::format("{:+.2f} stops", session.exposure()));
-    }
+    if (ui::section("Exposure")) exposure_rows(session, settings);
     if (ui::section("Picture")) {
         ui::choice("View", session.view, kViewNames);
-        ui::choice("Tone map", settings.display.tone_map, std::array{"AgX", "PBR Neutral", "sRGB"});
+        ui::setting("Tone map", "tone-map", settings);
         denoiser_row(session);
         ui::toggle("Dither", preferences.dither);
     }

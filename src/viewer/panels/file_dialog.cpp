@@ -66,8 +66,13 @@ std::optional<fs::path> accept(Browser& browser, const FileRequest& request) {
         browser.name = request.saving ? request.start.filename().string() : "";
         return {};
     }
-    if (request.saving && !has_extension(request, path.string())) path += request.extensions.front();
-    if (!request.saving || !fs::exists(path, error) || std::exchange(browser.may_replace, path) == path) return path;
+    if (!request.saving) return path;
+    if (!has_extension(request, path.string())) path += request.extensions.front();
+    if (request.is_in_use(path)) {
+        browser.complaint = "The scene uses " + path.filename().string() + ". Choose another name.";
+        return {};
+    }
+    if (!fs::exists(path, error) || std::exchange(browser.may_replace, path) == path) return path;
     browser.complaint = path.filename().string() + " exists. Save again to replace it.";
     return {};
 }

@@ -115,6 +115,7 @@ void draw_interface(Session& session, const FrameTimes& times) {
     status_bar(session, {0, middle.Max.y, size.x, size.y});
     notices(session, middle);
     help_overlay(session);
+    questions(session);
     file_dialog(session);
 }
 

@@ -114,6 +114,8 @@ void option_rows(Session& session, const Scene& scene, uint32_t index, Material&
     ui::slider("Alpha cutoff", material.alpha_cutoff, {});
     ui::toggle("Back reflects", material.reflects_on_back);
     ui::toggle("Back emits", material.emits_on_back);
+    ui::toggle("Back is culled", material.culls_back);
+    ui::tooltip("The camera looks through the back, as in a rasteriser");
     link_row(session, scene, index, "Back material", material.back, true);
 }
 

@@ -1,5 +1,6 @@
 #include "viewer/actions/commands.h"
 #include "viewer/actions/files.h"
+#include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -39,6 +40,7 @@ void command_menu(Session& session, Menu menu) {
                             command.checked(session), command.enabled(session))) {
             command.run(session);
         }
+        if (!command.option.empty()) ui::option_tooltip(command.option);
         if (&command == &menu_commands().front()) recent_files(session);
     }
     ImGui::EndMenu();

@@ -1,4 +1,4 @@
-// What floats over the picture: progress, messages, the importer's report and the question about unsaved edits.
+// What floats over the picture: progress, offers, messages and the importer's report.
 #include <fmt/core.h>
 
 #include "viewer/actions/files.h"
@@ -19,6 +19,8 @@ void begin_floating(const char* name, const ImRect& area, float height) {
     ImGui::Begin(name, nullptr, kFloating);
 }
 
+float text_width(const ImRect& area) { return max(min(scaled(560), area.GetWidth() - scaled(80)), scaled(160)); }
+
 void loading_card(Session& session, const ImRect& area) {
     const bool late = now() - session.waiting_since > 0.5;
     const bool preparing = session.has_scene && !session.picture_is_current() && !session.status.failed && late;
@@ -36,9 +38,7 @@ void loading_card(Session& session, const ImRect& area) {
     ImGui::End();
 }
 
-void changed_on_disk(Session& session, const ImRect& area) {
-    if (!session.origin.changed_on_disk) return;
-    begin_floating("changed", area, 0);
+void changed_on_disk(Session& session) {
     ImGui::AlignTextToFramePadding();
     ui::text("The scene has changed on disk.");
     ImGui::SameLine();
@@ -46,6 +46,36 @@ void changed_on_disk(Session& session, const ImRect& area) {
     ui::tooltip("Undo brings your edits back");
     ImGui::SameLine();
     if (ImGui::Button("Ignore")) session.origin.changed_on_disk = false;
+}
+
+/// No key allows a folder: the user is to read which one it is.
+void folder_offer(Session& session, const ImRect& area) {
+    constexpr size_t kMostShown = 3;
+    const FolderOffer offer = session.folder_offer;
+    ImGui::PushTextWrapPos(text_width(area));
+    ui::bold("A model names files outside its folder");
+    ui::text("What it reads can show in the picture.", colors::kLabel);
+    for (const std::filesystem::path& file : std::span(offer.files).first(std::min(offer.files.size(), kMostShown))) {
+        ImGui::PushID(file.c_str());
+        ImGui::Separator();
+        ui::text(file.parent_path().string(), colors::kAccent);
+        ui::text("for " + file.filename().string(), colors::kLabel);
+        if (ImGui::Button("Allow this folder")) offer.allow(file.parent_path());
+        ImGui::PopID();
+    }
+    ImGui::PopTextWrapPos();
+    ImGui::SameLine();
+    if (ImGui::Button("Not now")) session.folder_offer = {};
+    if (offer.files.size() > kMostShown)
+        ui::text(fmt::format("and {} more", offer.files.size() - kMostShown), colors::kDim);
+}
+
+void offers(Session& session, const ImRect& area) {
+    const bool has_refusal = !session.folder_offer.files.empty() && !session.loading;
+    if (!session.origin.changed_on_disk && !has_refusal) return;
+    begin_floating("offers", area, 0);
+    if (session.origin.changed_on_disk) changed_on_disk(session);
+    if (has_refusal) folder_offer(session, area);
     ImGui::End();
 }
 
@@ -59,7 +89,7 @@ void message_list(Session& session, const ImRect& area) {
         ui::text(std::array{icons::kCheck, icons::kWarning, icons::kError}[kind],
                  std::array{colors::kGood, colors::kAccent, colors::kError}[kind]);
         ImGui::SameLine();
-        ImGui::PushTextWrapPos(max(min(scaled(560), area.GetWidth() - scaled(80)), scaled(160)));
+        ImGui::PushTextWrapPos(text_width(area));
         ui::text(std::string_view(message.text).substr(0, kLongestMessage));
         ImGui::PopTextWrapPos();
         if (message.kind != Message::Kind::Done) {
@@ -88,36 +118,13 @@ void import_report(Session& session, const ImRect& area) {
     ImGui::End();
 }
 
-void unsaved_edits(Session& session) {
-    constexpr const char* kTitle = "Unsaved edits";
-    if (!session.after_discarding) return;
-    if (!ImGui::IsPopupOpen(kTitle)) ImGui::OpenPopup(kTitle);
-    ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
-    if (!ImGui::BeginPopupModal(kTitle, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) return;
-    ui::text("Save your edits to this scene first?");
-    ImGui::Spacing();
-    const bool save = ImGui::Button("Save (Enter)") || ui::pressed(ImGuiKey_Enter);
-    ImGui::SameLine();
-    const bool discard = ImGui::Button("Discard (Delete)") || ui::pressed(ImGuiKey_Delete);
-    ImGui::SameLine();
-    const bool cancel = ImGui::Button("Cancel (Esc)") || ui::pressed(ImGuiKey_Escape);
-    if (save || discard || cancel) {
-        ImGui::CloseCurrentPopup();
-        const Task proceed = std::exchange(session.after_discarding, nullptr);
-        if (save) save_document(session, false, proceed);
-        if (discard) proceed();
-    }
-    ImGui::EndPopup();
-}
-
 }  // namespace
 
 void notices(Session& session, const ImRect& viewport_area) {
     loading_card(session, viewport_area);
-    changed_on_disk(session, viewport_area);
+    offers(session, viewport_area);
     message_list(session, viewport_area);
     import_report(session, viewport_area);
-    unsaved_edits(session);
 }
 
 }  // namespace glint::viewer

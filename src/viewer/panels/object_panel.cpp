@@ -1,5 +1,6 @@
 #include "import/material_needs.h"
 #include "viewer/model/transform.h"
+#include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -30,7 +31,7 @@ void edit_object(Session& session, const Scene& scene, uint32_t index) {
     if (ui::section("Visibility")) {
         ui::toggle("Visible", object.visible);
         ui::toggle("Shadow catcher", object.shadow_catcher);
-        ui::tooltip("Shows only the shadows that fall on it");
+        ui::option_tooltip("shadow-catcher");
         ui::toggle("Inside out", object.inside_out);
         ui::tooltip("Swaps front and back");
     }

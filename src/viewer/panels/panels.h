@@ -22,6 +22,7 @@ void menu_bar(Session& session);
 void viewport(Session& session, const ImRect& area);
 void status_bar(Session& session, const ImRect& area);
 void notices(Session& session, const ImRect& viewport_area);
+void questions(Session& session);
 void file_dialog(Session& session);
 void help_overlay(Session& session);
 

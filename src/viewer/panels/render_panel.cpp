@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include "viewer/actions/files.h"
+#include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
 namespace {
 
-constexpr uint32_t kLargestSide = 16384;
+/// Of a texture that every OpenGL 4.3 driver can hold.
+constexpr float kLargestSide = 16384;
 
 struct DeviceEntry {
     std::string name;
@@ -46,27 +48,32 @@ void device_rows(Session& session) {
 
 void size_rows(Session& session, RenderSettings& settings) {
     ui::choice("Size", session.fixed_size, std::array{"Fill the window", "Fixed"});
-    if (!session.fixed_size)
-        return ui::readout("", fmt::format("{} × {}", session.viewport.width, session.viewport.height));
-    ui::number("Width", settings.width, 1, kLargestSide);
-    ui::number("Height", settings.height, 1, kLargestSide);
+    if (!session.fixed_size) {
+        ui::readout("", fmt::format("{} × {}", session.viewport.width, session.viewport.height));
+        return ui::readout("The scene's", fmt::format("{} × {}", settings.width, settings.height));
+    }
+    const ui::Range range = ui::option_range("size", {});
+    for (const auto& [name, side] : {std::pair{"Width", &settings.width}, std::pair{"Height", &settings.height}}) {
+        ui::number(name, *side, uint32_t(range.least), uint32_t(min(range.greatest, kLargestSide)));
+        ui::option_tooltip("size");
+    }
 }
 
 void sampling_rows(Session& session, RenderSettings& settings) {
-    if (ui::number("Samples", settings.spp, 1, kMaxSamples)) session.sample_limit = true;
+    if (ui::setting("Samples", "spp", settings)) session.sample_limit = true;
     ui::toggle("Stop at these samples", session.sample_limit);
-    ui::slider("Time limit", session.time_limit, {0, 300, 0, 1e6F, session.time_limit > 0 ? "%.0f s" : "None"});
-    ui::number("Bounces", settings.max_bounces, 0, 10'000);
-    ui::tooltip("0 shows only what emits, 1 is direct lighting");
-    ui::choice("Pixel filter", settings.filter, std::array{"Box", "Tent", "Gaussian", "Blackman-Harris"});
-    ui::number("Seed", settings.seed, 0, kNone);
+    ui::Range seconds = ui::option_range("time", {0, 300, session.time_limit > 0 ? "%.0f s" : "None"});
+    seconds.least = 0;  // Stands for leaving the option out.
+    ui::slider("Time limit", session.time_limit, seconds);
+    ui::option_tooltip("time");
+    ui::setting("Bounces", "max-bounces", settings);
+    ui::setting("Pixel filter", "filter", settings);
+    ui::setting("Seed", "seed", settings);
 }
 
 void bias_rows(RenderSettings& settings) {
-    ui::slider("Clamp", settings.clamp, ui::at_least_zero(50));
-    ui::tooltip("Limits the indirect light in one sample. Biased; 0 is off.");
-    ui::slider("Regularise", settings.regularization, {});
-    ui::tooltip("Blurs caustics to this least roughness. Biased; 0 is off.");
+    ui::setting("Clamp", "clamp", settings, {0, 50});
+    ui::setting("Regularise", "regularize", settings, {0, 1, "%.3f"});
 }
 
 }  // namespace
@@ -76,7 +83,7 @@ void render_panel(Session& session) {
     if (ui::section("Device")) device_rows(session);
     if (ui::section("Picture")) {
         size_rows(session, settings);
-        ui::toggle("Transparent background", settings.transparent_background);
+        ui::setting("Transparent background", "transparent", settings);
     }
     if (ui::section("Sampling")) sampling_rows(session, settings);
     if (ui::section("Fireflies", true, settings.clamp > 0 || settings.regularization > 0)) bias_rows(settings);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "import/material_needs.h"
+#include "import/scene_file/unresolved.h"
 #include "viewer/actions/files.h"
 #include "viewer/panels/panels.h"
 
@@ -83,6 +84,14 @@ void popup_contents(Session& session, const Scene& scene, uint32_t material, Par
     const Input& before = scene.materials[material][param];
     Input input = before;
     ui::bold(param_table()[size_t(param)].name);
+    if (const NamedFile* lost = lost_texture(scene, material, param)) {
+        ui::readout("Left out", lost->text);
+        if (ui::button("", "Forget it")) {
+            session.document.edit("Forget texture",
+                                  [&](Scene& edited) { forget_lost_texture(edited, material, param); });
+        }
+        ui::tooltip("A saved scene otherwise still names it");
+    }
     if (source_rows(session, scene, material, param, input)) ImGui::CloseCurrentPopup();
     if (input.textured()) {
         ui::choice("Channel", input.channel, std::array{"Colour", "Red", "Green", "Blue", "Alpha"});

@@ -1,4 +1,5 @@
 #include "viewer/actions/files.h"
+#include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -14,12 +15,15 @@ void sky_rows(Session& session, Sky& sky) {
     ui::tooltip("An equirectangular map. Dropping one on the window does the same.");
     if (sky.kind == SkyKind::None) return;
     ui::color(sky.kind == SkyKind::Color ? "Colour" : "Tint", sky.color, 1e30F);
-    ui::slider("Strength", sky.strength, ui::at_least_zero(4));
-    if (sky.kind != SkyKind::Color) ui::slider("Rotation", sky.rotation_degrees, {-180, 180, -720, 720, "%.1f°"});
+    ui::option_slider("Strength", "env-strength", sky.strength, {0, 4});
+    if (sky.kind != SkyKind::Color)
+        ui::option_slider("Rotation", "env-rotation", sky.rotation_degrees, {-180, 180, "%.1f°"});
     if (sky.kind != SkyKind::Daylight) return;
     ui::slider("Sun elevation", sky.sun_elevation_degrees, {0, 90, -10, 90, "%.1f°"});
     ui::slider("Sun azimuth", sky.sun_azimuth_degrees, {-180, 180, -360, 360, "%.1f°"});
     ui::slider("Turbidity", sky.turbidity, {1, 10, 1, 10, "%.2f"});
+    ui::slider("Sun scale", sky.sun_scale, ui::at_least_zero(2));
+    ui::slider("Sky scale", sky.sky_scale, ui::at_least_zero(2));
 }
 
 void animation_rows(Session& session, const Animation& animation) {

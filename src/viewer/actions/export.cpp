@@ -1,58 +1,26 @@
+// The picture, as an image or as the command that renders it.
 #include <fmt/format.h>
 #include <imgui.h>
 
 #include "base/files.h"
-#include "import/save_scene.h"
 #include "kernels/math/color.h"
 #include "viewer/actions/files.h"
+#include "viewer/actions/writing.h"
 
 namespace glint::viewer {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_scene_file(const fs::path& file) { return lowercase_extension(file) == ".json"; }
-
-fs::path suggested_name(const Session& session, std::string_view suffix) {
-    const fs::path& file = session.origin.file;
-    std::string stem = file.empty() ? "still-life" : file.stem().string();
-    if (stem.ends_with(".glint")) stem = fs::path(stem).stem();
-    return file.parent_path() / (stem + std::string(suffix));
+bool is_in_use(const Session& session, const fs::path& file) {
+    return FilesInUse(session.document, session.origin).contains(file);
 }
 
-/// `write` runs in the background, and `then` here if it succeeds.
-void write_file(Session& session, const fs::path& file, Task write, Task then = {}) {
-    session.in_background(session.writer, [&session, file, write = std::move(write), then = std::move(then)]() -> Task {
+void write_file(Session& session, const fs::path& file, Task write) {
+    session.in_background(session.writer, [&session, file, write = std::move(write)]() -> Task {
         write();
-        return [&session, file, then] {
-            session.say(Message::Kind::Done, "Saved " + file.string());
-            if (then) then();
-        };
+        return [&session, file] { say_saved(session, file); };
     });
-}
-
-/// Counts the save as running until all that the writer has been given is done.
-void finish_save(Session& session) {
-    session.in_background(session.writer, [&session]() -> Task { return [&session] { --session.saves_running; }; });
-}
-
-void write_document(Session& session, const fs::path& file, const Task& then) {
-    const std::shared_ptr<const Scene> edited = session.document.scene();
-    const auto written = std::make_shared<const Scene>(with_shot(*edited, session.shot()));
-    const auto adopt_file = [=, &session, earlier_file = session.origin.file] {
-        if (session.origin.file != earlier_file) return;  // Another scene has been opened meanwhile.
-        std::vector<fs::path> files = written->files;
-        if (!session.origin.file.empty() && !files.empty() && is_scene_file(files.front())) files.erase(files.begin());
-        files.insert(files.begin(), file);
-        // The file now holds what the options had changed.
-        session.origin = {file, {}, session.origin.diagnostics, FileWatcher(files, fs::file_time_type::max())};
-        session.document.mark_saved(edited, written);
-        session.preferences.remember(file);
-        if (then) then();
-    };
-    ++session.saves_running;
-    write_file(session, file, [written, file] { save_scene(*written, file); }, adopt_file);
-    finish_save(session);
 }
 
 void save_linear_image(Session& session, const fs::path& file) {
@@ -68,21 +36,13 @@ void save_linear_image(Session& session, const fs::path& file) {
 
 }  // namespace
 
-void save_document(Session& session, bool ask, const Task& then) {
-    if (!ask && is_scene_file(session.origin.file)) return write_document(session, session.origin.file, then);
-    session.file_request = {"Save scene",
-                            {std::string(kSceneFileSuffix), ".json"},
-                            suggested_name(session, kSceneFileSuffix),
-                            true,
-                            [&session, then](const fs::path& file) { write_document(session, file, then); }};
-}
-
 void ask_to_save_image(Session& session) {
     session.file_request = {"Save image",
                             {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".pfm"},
                             suggested_name(session, ".png"),
                             true,
-                            [&session](const fs::path& file) { session.image_to_save = file; }};
+                            [&session](const fs::path& file) { session.image_to_save = file; },
+                            [&session](const fs::path& file) { return is_in_use(session, file); }};
 }
 
 void save_image_when_ready(Session& session) {
@@ -90,6 +50,7 @@ void save_image_when_ready(Session& session) {
     if (!session.image_to_save || !(ready || session.status.failed)) return;
     const fs::path file = *std::exchange(session.image_to_save, std::nullopt);
     if (!ready) return session.say(Message::Kind::Error, "There is no picture to save: rendering has failed.");
+    if (is_in_use(session, file)) return say_in_use(session, file);
     ++session.saves_running;
     const std::string extension = lowercase_extension(file);
     if (extension != ".png" && extension != ".jpg" && extension != ".jpeg") return save_linear_image(session, file);
