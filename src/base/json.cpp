@@ -57,9 +57,9 @@ public:
 
     bool null() { return add(Kind::Null); }
     bool boolean(bool value) { return add(Kind::Boolean, value ? 1 : 0); }
-    bool number_integer(int64_t value) { return add(Kind::Number, double(value)); }
-    bool number_unsigned(uint64_t value) { return add(Kind::Number, double(value)); }
-    bool number_float(double value, const std::string& /*spelling*/) { return add(Kind::Number, value); }
+    bool number_integer(int64_t value) { return add_number(double(value), std::to_string(value)); }
+    bool number_unsigned(uint64_t value) { return add_number(double(value), std::to_string(value)); }
+    bool number_float(double value, const std::string& spelling) { return add_number(value, spelling); }
     bool string(std::string& value) { return add(Kind::String, 0, std::move(value)); }
     static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
     bool start_array(size_t /*size*/) { return add(Kind::Array); }
@@ -121,6 +121,11 @@ private:
         return true;
     }
 
+    bool add_number(double value, const std::string& spelling) {
+        const bool may_be_rounded = spelling.size() > std::numeric_limits<double>::digits10;
+        return add(Kind::Number, value, may_be_rounded ? spelling : "");
+    }
+
     bool close() {
         open_.back().value->children_.shrink_to_fit();
         open_.pop_back();
@@ -156,6 +161,11 @@ int64_t JsonValue::integer(int64_t low, int64_t high) const {
     return int64_t(number_);
 }
 
+std::string JsonValue::digits() const {
+    require(Kind::Number, "a number");
+    return text_.empty() ? fmt::format("{}", number_) : text_;
+}
+
 const std::string& JsonValue::text() const {
     require(Kind::String, "a string");
     return text_;
@@ -180,6 +190,11 @@ const std::vector<JsonValue>& JsonValue::members() const {
 const JsonValue* JsonValue::find(std::string_view key) const {
     const auto found = std::ranges::find(members(), key, &JsonValue::key_);
     return found == children_.end() ? nullptr : &*found;
+}
+
+const JsonValue* JsonValue::given(std::string_view key) const {
+    const JsonValue* member = find(key);
+    return member != nullptr && member->kind_ != Kind::Null ? member : nullptr;
 }
 
 const JsonValue& JsonValue::at(std::string_view key) const {
@@ -213,7 +228,7 @@ void JsonValue::expected(const std::string& what) const {
     const auto found = [&]() -> std::string {
         switch (kind_) {
             case Kind::Boolean: return number_ != 0 ? "true" : "false";
-            case Kind::Number: return fmt::format("{}", number_);
+            case Kind::Number: return digits();
             case Kind::String: return quote(text_);
             case Kind::Array: return fmt::format("a list of {}", children_.size());
             case Kind::Object: return "an object";
@@ -238,7 +253,9 @@ JsonValue read_json(const std::filesystem::path& path) {
 }
 
 std::string json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    // JSON lets DEL and U+0080 to U+009F stand as they are, but a terminal obeys them.
+    const bool may_control = text.find_first_of("\x7F\xC2") != std::string_view::npos;
+    return nlohmann::json(text).dump(-1, ' ', may_control, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace glint

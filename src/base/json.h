@@ -31,6 +31,8 @@ public:
     double number(double low = -std::numeric_limits<float>::max(),
                   double high = std::numeric_limits<float>::max()) const;
     int64_t integer(int64_t low, int64_t high) const;
+    /// The number as text, with every digit of one that is too long for a double.
+    std::string digits() const;
     const std::string& text() const;
     /// The index of this string among `names`.
     size_t choice(std::span<const std::string_view> names) const;
@@ -40,6 +42,8 @@ public:
     const std::vector<JsonValue>& members() const;
     /// Null if the object has no such member.
     const JsonValue* find(std::string_view key) const;
+    /// As `find`, but also null if the member is.
+    const JsonValue* given(std::string_view key) const;
     const JsonValue& at(std::string_view key) const;
     /// Refuses any other key, and suggests the nearest.
     void allow_keys(std::span<const std::string_view> keys) const;

@@ -1,5 +1,6 @@
 glint_library(batch
-    SOURCES batch.cpp cluster.cpp cluster_render.cpp job.cpp journal.cpp runner.cpp socket.cpp worker.cpp
+    SOURCES batch.cpp cluster.cpp cluster_render.cpp job.cpp job_list.cpp journal.cpp preflight.cpp runner.cpp
+        socket.cpp worker.cpp
     LINKS glint_task)
 
 option(GLINT_MPI "Build the module for --mpi if MPI is found" ON)

@@ -1,35 +1,41 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
+#include "base/descriptor.h"
 #include "batch/job.h"
 
 namespace glint {
 
-/// One line of JSON, without its line end.
+/// One line of JSON, without its line end. Its paths are relative to the working folder.
 std::string result_line(const Job& job, const JobResult& result);
 
 /// The file of result lines, which tells a rerun what is finished. It only grows, a whole line at a time.
 class Journal {
 public:
-    /// Throws an InputError if the file holds something else, or another batch is using it.
+    /// Reads the earlier lines, of which a stream has none. Throws an InputError if the file holds something else.
     explicit Journal(std::filesystem::path path);
-    ~Journal();
-    Journal(const Journal&) = delete;
-    Journal& operator=(const Journal&) = delete;
 
-    /// A Skipped result if an earlier run finished the job with the same options and inputs, and its images are there.
+    /// A Skipped result if an earlier run finished the job with the same options, and its images are as it left them.
+    /// Unless its inputs are in doubt, they are unchanged too.
     std::optional<JobResult> finished(const Job& job) const;
+
+    /// Makes the file, for `append`. Throws an InputError if another batch is using it.
+    void open();
     void append(const std::string& line);
 
 private:
-    void read_earlier_lines();
+    struct Entry {
+        JobResult result;
+        int64_t version = 0;
+    };
+
     void read_line(std::string_view line);
 
     std::filesystem::path path_;
-    int file_ = -1;
+    Descriptor file_;
     bool ends_mid_line_ = false;
-    std::map<std::string, JobResult> finished_;  ///< By output.
+    std::unordered_map<std::string, Entry> finished_;  ///< By the key of the job's first output.
 };
 
 }  // namespace glint

@@ -49,10 +49,9 @@ void LocalRunner::start_worker() {
     const Socket workers_end(ends[1]);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], kWorkerSocket);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    std::string name = "glint", command = kWorkerCommand;
-    char* const arguments[] = {name.data(), command.data(), nullptr};
+    posix_spawn_file_actions_adddup2(&actions, ends[1], ends[1]);  // Keeps it open across exec.
+    std::string name = "glint", command = kWorkerCommand, descriptor = std::to_string(ends[1]);
+    char* const arguments[] = {name.data(), command.data(), descriptor.data(), nullptr};
     const int error = posix_spawn(&worker_, "/proc/self/exe", &actions, nullptr, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw DeviceError(fmt::format("cannot start a worker process: {}", std::strerror(error)));

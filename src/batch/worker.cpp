@@ -1,9 +1,11 @@
 #include "batch/worker.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <future>
@@ -13,12 +15,15 @@
 #include "batch/packet.h"
 #include "batch/socket.h"
 #include "render/devices.h"
+#include "task/sequence_writer.h"
 
 namespace glint {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct LoadedJob {
-    std::optional<Sequence> sequence;  ///< Absent if loading failed.
+    std::optional<Sequence> sequence;  ///< Absent after a survey, or if loading failed.
     JobResult result;
 };
 
@@ -34,13 +39,51 @@ void attempt(JobResult& result, const std::function<void()>& step) {
 }
 
 void make_folders(const RenderTask& task) {
-    for (const auto& file : {std::optional(task.output), task.options.checkpoint, task.options.stats}) {
-        std::error_code told_later;
-        if (file) create_directories(file->parent_path(), told_later);
+    std::vector<fs::path> files = task.outputs;
+    if (task.options.checkpoint) files.push_back(*task.options.checkpoint);
+    if (task.options.stats) files.push_back(*task.options.stats);
+    std::error_code told_later;
+    for (const fs::path& file : files) create_directories(file.parent_path(), told_later);
+}
+
+void add_remarks(JobResult& result, const Diagnostics& diagnostics) {
+    for (const Diagnostic& entry : diagnostics.entries()) {
+        const std::string text = to_string(entry);
+        (entry.severity == Severity::Warning ? result.warnings : result.notes)
+            .push_back(text.substr(text.find(' ') + 1));
     }
 }
 
+/// The rank that hands out the jobs may have another working folder.
+std::vector<std::string> absolute_paths(std::vector<std::string> files) {
+    for (std::string& file : files) file = fs::absolute(file);
+    return files;
+}
+
+JobResult survey(const Job& job, ImportCache& cache) {
+    JobResult result;
+    attempt(result, [&] {
+        const RenderTask task = job.task();
+        const SceneFiles files = survey_files(task.scene, task.options);
+        result.inputs = absolute_paths(files.read);
+        result.sought = absolute_paths(files.sought);
+        if (labels_without_scene(task.options)) return;
+        Diagnostics said_when_it_is_rendered;
+        result.labels = Sequence(task, said_when_it_is_rendered, cache, /*check_outputs=*/false).labels();
+    });
+    return result;
+}
+
+/// A file that was lost may come back, as may one for which the importer found a stand-in. It remarks on those at
+/// their place in the scene.
+bool may_find_other_files(const Sequence& sequence, const Diagnostics& diagnostics) {
+    const bool names_files = sequence.files().read.size() > (sequence.task().options.env ? 2U : 1U);
+    const auto has_place = [](const Diagnostic& entry) { return !entry.place.empty(); };
+    return sequence.has_lost_files() || (names_files && std::ranges::any_of(diagnostics.entries(), has_place));
+}
+
 LoadedJob load(const Job& job, ImportCache& cache) {
+    if (job.survey_only) return {std::nullopt, survey(job, cache)};
     LoadedJob loaded;
     JobResult& result = loaded.result;
     Diagnostics diagnostics;
@@ -48,14 +91,12 @@ LoadedJob load(const Job& job, ImportCache& cache) {
         const RenderTask task = job.task();
         make_folders(task);
         const Sequence& sequence = loaded.sequence.emplace(task, diagnostics, cache);
-        for (const auto& file : sequence.input_files()) result.inputs.push_back(absolute(file));
-        result.fingerprint = job.fingerprint(result.inputs);
+        result.inputs = absolute_paths(sequence.files().read);
+        result.inputs_in_doubt = may_find_other_files(sequence, diagnostics);
+        result.fingerprint = job.fingerprint(real_files(result.inputs));
         result.seconds = sequence.load_seconds();
     });
-    for (const Diagnostic& entry : diagnostics.entries()) {
-        if (entry.severity == Severity::Warning)
-            result.warnings.push_back(to_string(entry).substr(std::strlen("warning: ")));
-    }
+    add_remarks(result, diagnostics);
     return loaded;
 }
 
@@ -73,11 +114,12 @@ public:
         JobResult& result = loaded.result;
         if (!loaded.sequence) return result;
         attempt(result, [&] {
+            SequenceWriter writer(*loaded.sequence);
             for (size_t i = 0; i < loaded.sequence->size() && result.status == JobStatus::Ok; ++i) {
                 if (interrupted_()) {
                     result.status = i == 0 ? JobStatus::NotStarted : JobStatus::Interrupted;
                 } else {
-                    render_shot(loaded.sequence->shot(i), i == 0 ? loaded.sequence->load_seconds() : 0, result);
+                    render_shot(writer, i, i == 0 ? loaded.sequence->load_seconds() : 0, result);
                 }
             }
         });
@@ -87,17 +129,20 @@ public:
     }
 
 private:
-    void render_shot(const Shot& shot, double load_seconds, JobResult& job) {
+    void render_shot(SequenceWriter& writer, size_t index, double load_seconds, JobResult& job) {
         const Stopwatch watch;
+        const Shot shot = writer.begin(index);
         const auto warn = [&](const std::string& text) { job.warnings.push_back(text); };
-        RenderResult result =
-            renderer_for(shot.options).render(shot.scene, shot.options, {.interrupted = interrupted_, .warn = warn});
+        RenderResult result = renderer_for(shot.options, job)
+                                  .render(shot.scene, shot.options, {.interrupted = interrupted_, .warn = warn});
         RenderStats& stats = result.stats;
         stats.seconds.load = load_seconds;
         stats.seconds.total = load_seconds + watch.seconds();
-        write_shot(shot, result);
+        for (const WrittenImage& image : writer.write(shot, result)) {
+            job.outputs.push_back(image.path == "-" ? image.path : fs::absolute(image.path));
+            job.checksums.push_back(image.checksum);
+        }
         if (stats.interrupted) job.status = JobStatus::Interrupted;
-        job.outputs.push_back(shot.output);
         job.device = stats.device;
         job.spp = stats.spp;
         job.rays += stats.rays();
@@ -105,13 +150,14 @@ private:
         job.seconds += watch.seconds();
     }
 
-    Renderer& renderer_for(const RenderOptions& options) {
+    Renderer& renderer_for(const RenderOptions& options, JobResult& job) {
         const auto wanted =
             to_arguments({.device = options.device, .threads = options.threads, .accel = options.accel});
         if (!renderer_ || wanted != device_options_) {
             renderer_.reset();
-            Diagnostics said_by_the_batch;
-            renderer_.emplace(open_device(options, said_by_the_batch));
+            Diagnostics diagnostics;
+            renderer_.emplace(open_device(options, diagnostics));
+            add_remarks(job, diagnostics);
             device_options_ = wanted;
         }
         return *renderer_;
@@ -124,9 +170,10 @@ private:
 
 }  // namespace
 
-void serve_jobs(const std::function<bool()>& interrupted) {
+void serve_jobs(int socket_descriptor, const std::function<bool()>& interrupted) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const Socket socket(kWorkerSocket);
+    fcntl(socket_descriptor, F_SETFD, FD_CLOEXEC);  // So that no output is taken to mean it.
+    const Socket socket(socket_descriptor);
     ImportCache cache;
     const auto receive_and_load = [&]() -> std::optional<LoadedJob> {
         std::optional<std::string> message = socket.receive();

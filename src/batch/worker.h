@@ -6,12 +6,11 @@
 
 namespace glint {
 
-/// The hidden command that starts it, and the descriptor on which it finds its socket.
+/// The hidden command that starts it. Its argument is the descriptor of its socket; the others are the user's.
 inline constexpr const char* kWorkerCommand = "batch-worker";
-inline constexpr int kWorkerSocket = 3;
 
 /// Answers each Job with a JobResult, in order, loading the next job's scene while it renders. Ends the process when
 /// the socket closes, when interrupted, or after a sticky error.
-[[noreturn]] void serve_jobs(const std::function<bool()>& interrupted);
+[[noreturn]] void serve_jobs(int socket_descriptor, const std::function<bool()>& interrupted);
 
 }  // namespace glint

@@ -2,14 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 
+#include "base/destination.h"
 #include "base/error.h"
-#include "batch/journal.h"
+#include "base/short_paths.h"
+#include "batch/job_list.h"
+#include "batch/preflight.h"
 #include "batch/worker.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/signals.h"
+#include "layers/denoiser.h"
 #include "render/devices.h"
 #include "settings/option_values.h"
 
@@ -20,6 +25,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kExamples = R"(Examples:
   glint batch models/*.glb -o 'thumbnails/{name}.png' --size 256x256 --spp 32 --timeout 60
+  glint batch downloads -o 'shots/{folder}/{name}.png' -o 'shots/{folder}/{name}.exr'
   glint batch jobs.jsonl
 
 A line of a job file has a scene, an output and any render options:
@@ -39,7 +45,9 @@ fs::path results_file(const BatchArguments& arguments) {
     if (!arguments.results.empty()) return arguments.results;
     fs::path first = arguments.inputs.front();
     if (is_job_file(first, arguments.defaults)) return first.replace_extension(".results.jsonl");
-    const std::string& pattern = arguments.defaults.output;
+    const std::vector<fs::path>& outputs = arguments.defaults.outputs;
+    const auto file = std::ranges::find_if_not(outputs, is_stream);
+    const std::string pattern = file == outputs.end() ? "" : *file;
     return fs::path(pattern.substr(0, pattern.find('{'))).parent_path() / "glint-results.jsonl";
 }
 
@@ -52,15 +60,18 @@ void check_machine(const RenderOptions& options, Diagnostics& diagnostics) {
 /// Tells of each job as it ends: a line of JSON on standard output and in the journal, and words on standard error.
 class Reporter {
 public:
-    Reporter(Journal& journal, size_t total) : journal_(journal), total_(total) {}
+    /// The journal is null if its file is standard output. What is in `said` is not repeated for each job.
+    Reporter(Journal* journal, size_t total, const Diagnostics& said) : journal_(journal), total_(total) {
+        for (const Diagnostic& entry : said.entries()) said_.insert(to_string(entry));
+    }
 
     void add(const Job& job, const JobResult& result) {
         const std::string line = result_line(job, result);
-        if (result.status != JobStatus::Skipped) journal_.append(line);
+        if (journal_ != nullptr && result.status != JobStatus::Skipped) journal_->append(line);
         print_result(line);
-        for (const std::string& warning : result.warnings)
-            print_line(fmt::format("warning: {}: {}", job.output, warning));
-        if (!result.error.empty()) print_line(fmt::format("error: {}: {}", job.output, result.error));
+        for (const std::string& note : result.notes) say("note", job, note);
+        for (const std::string& warning : result.warnings) say("warning", job, warning);
+        if (!result.error.empty()) say("error", job, result.error);
         done_ += size_t(result.status == JobStatus::Ok);
         skipped_ += size_t(result.status == JobStatus::Skipped);
         failed_ += size_t(!result.error.empty());
@@ -76,27 +87,47 @@ public:
     bool any_failed() const { return failed_ > 0; }
 
 private:
-    Journal& journal_;
+    void say(std::string_view kind, const Job& job, const std::string& text) const {
+        if (said_.contains(fmt::format("{}: {}", kind, text))) return;
+        print_line(fmt::format("{}: {}: {}", kind, short_path(job.outputs.front()).string(), text));
+    }
+
+    Journal* journal_;
+    std::set<std::string> said_;
     size_t total_, done_ = 0, skipped_ = 0, failed_ = 0;
     ProgressBar bar_;
     Stopwatch watch_;
 };
 
-int lead_batch(const BatchArguments& arguments, Cluster* cluster) {
+FilePlan plan_own_files(const BatchArguments& arguments, const fs::path& results) {
+    FilePlan plan;
+    for (const fs::path& input : arguments.inputs) {
+        if (is_job_file(input, arguments.defaults)) plan.read(input, "a job file");
+    }
+    plan.write(results, "the results", FilePlan::Content::Lines);
+    plan.write("-", "the results on standard output", FilePlan::Content::Lines);
+    return plan;
+}
+
+int lead_batch(const BatchArguments& arguments, const Diagnostics& said, Cluster* cluster) {
     const Stopwatch watch;
-    std::vector<Job> jobs = read_jobs(arguments.inputs, arguments.defaults);
-    Journal journal(results_file(arguments));
-    Reporter reporter(journal, jobs.size());
-    std::erase_if(jobs, [&](const Job& job) {
-        const std::optional<JobResult> earlier = arguments.force ? std::nullopt : journal.finished(job);
-        if (earlier) reporter.add(job, *earlier);
-        return earlier.has_value();
-    });
+    std::vector<Job> jobs = printing_diagnostics(
+        [&](Diagnostics& diagnostics) { return read_jobs(arguments.inputs, arguments.defaults, diagnostics); });
+    const fs::path results = results_file(arguments);
+    Preflight preflight(jobs, plan_own_files(arguments, results));
+    Journal journal(results);
+    if (!preflight.survey(arguments.force ? nullptr : &journal, interrupted, cluster)) return 128 + SIGTERM;
+    journal.open();
+    Reporter reporter(is_standard_output(results) ? nullptr : &journal, jobs.size(), said);
+    std::vector<Job> waiting;
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        preflight.result(i) ? reporter.add(jobs[i], *preflight.result(i)) : waiting.push_back(std::move(jobs[i]));
+    }
     defer_signals();
     const bool complete = run_batch(
-        jobs, {[&](const Job& job, const JobResult& result) { reporter.add(job, result); }, interrupted}, cluster);
+        waiting, {[&](const Job& job, const JobResult& result) { reporter.add(job, result); }, interrupted}, cluster);
     print_line(fmt::format("{}{} in {}; the results are in {}", complete ? "" : "interrupted: ", reporter.summary(),
-                           duration_text(watch.seconds()), results_file(arguments).string()));
+                           duration_text(watch.seconds()), results.string()));
     if (!complete) return interrupted() ? interrupt_status() : 128 + SIGTERM;
     return reporter.any_failed() ? kExitDifference : kExitSuccess;
 }
@@ -111,7 +142,7 @@ int batch(const BatchArguments& arguments) {
         return kExitSuccess;
     }
     print_diagnostics(diagnostics);
-    return lead_batch(arguments, cluster.get());
+    return lead_batch(arguments, diagnostics, cluster.get());
 }
 
 }  // namespace
@@ -120,10 +151,13 @@ Command batch_command() {
     const auto arguments = std::make_shared<BatchArguments>();
     JobDefaults& defaults = arguments->defaults;
     Command command{.name = "batch", .summary = "Render many jobs in one warm process", .footer = kExamples};
-    const SetValue add_input = [&inputs = arguments->inputs](const std::string& file) { inputs.emplace_back(file); };
-    command.positional("JOBS", "A JSON Lines file of jobs, or models", add_input).repeated = true;
-    command.option("-o,--output", "PATTERN", "Each model's image; {name} and {folder} stand for the model's",
-                   store(defaults.output));
+    command.positional("JOBS", "A JSON Lines file of jobs, models, or a folder of models", append_to(arguments->inputs))
+        .repeated = true;
+    command
+        .option("-o,--output", "PATTERN",
+                "Each model's image; {name}, {type} and {folder} stand for the model's; may be repeated",
+                append_to(defaults.outputs))
+        .repeated = true;
     command.option("--timeout", "SECONDS", "Give up on a job after this long",
                    [&defaults](const std::string& text) { defaults.timeout_seconds = parse_positive_number(text); });
     command.option("--results", "FILE", "Keeps a line for each job, by which a rerun skips what is finished",
@@ -136,11 +170,14 @@ Command batch_command() {
 }
 
 Command batch_worker_command() {
-    const auto serve = []() -> int {
+    const auto socket = std::make_shared<int>();
+    Command command{.name = kWorkerCommand};
+    command.positional("SOCKET", "", [socket](const std::string& text) { *socket = int(parse_whole_number(text)); });
+    command.run = [socket]() -> int {
         defer_signals();
-        serve_jobs(interrupted);
+        serve_jobs(*socket, interrupted);
     };
-    return {.name = kWorkerCommand, .run = serve};
+    return command;
 }
 
 }  // namespace glint

@@ -26,6 +26,12 @@ SetValue store(T& target) {
     return [&target](const std::string& text) { target = text; };
 }
 
+/// For an argument that is `repeated`.
+template <class T>
+SetValue append_to(std::vector<T>& target) {
+    return [&target](const std::string& text) { target.emplace_back(text); };
+}
+
 struct Argument {
     std::string names;       ///< "SCENE", "--json" or "-o,--output".
     std::string value_name;  ///< Of an option. Without one it is a flag, and `set` gets "true" or "false".

@@ -9,6 +9,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/destination.h"
+
 namespace glint {
 namespace {
 
@@ -54,6 +56,11 @@ void print_result(const std::string& text) {
 
 void print_diagnostics(const Diagnostics& diagnostics) {
     for (const Diagnostic& entry : diagnostics.entries()) print_line(to_string(entry));
+}
+
+std::FILE* stream_for_text(std::initializer_list<std::optional<std::filesystem::path>> documents) {
+    const auto takes_it = [](const auto& document) { return document && is_standard_output(*document); };
+    return std::ranges::any_of(documents, takes_it) ? stderr : stdout;
 }
 
 std::string duration_text(double seconds) {

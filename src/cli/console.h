@@ -1,6 +1,9 @@
 // What commands say on standard error.
 #pragma once
 
+#include <cstdio>
+#include <filesystem>
+#include <optional>
 #include <string>
 
 #include "base/diagnostics.h"
@@ -18,6 +21,9 @@ void print_line(const std::string& text);
 void print_result(const std::string& text);
 
 void print_diagnostics(const Diagnostics& diagnostics);
+
+/// Standard output, unless one of the command's documents goes there. Its words then go to standard error.
+std::FILE* stream_for_text(std::initializer_list<std::optional<std::filesystem::path>> documents);
 
 /// Calls `step` with a Diagnostics, and prints what it collected. If it throws, only the error is left to print.
 template <class Step>

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "base/file_plan.h"
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -8,6 +9,7 @@
 #include "regression/heat_map.h"
 #include "regression/reports.h"
 #include "settings/option_values.h"
+#include "task/image_output.h"
 
 namespace glint {
 namespace {
@@ -27,13 +29,12 @@ void check(const DiffArguments& arguments) {
         throw InputError(
             "choose one way to compare: --exact, or --metric and --threshold, or --false-alarm-rate and --tolerance");
     }
-    for (const std::optional<fs::path>& output : {arguments.heat_map, arguments.report}) {
-        std::error_code absent;
-        if (output && (fs::equivalent(*output, arguments.a, absent) || fs::equivalent(*output, arguments.b, absent))) {
-            throw InputError(output->string() + ": cannot write: it is one of the images to compare");
-        }
-    }
-    if (arguments.heat_map) check_image_output(*arguments.heat_map);
+    FilePlan plan;
+    for (const std::string& image : {arguments.a, arguments.b}) plan.read(image, "an image to compare");
+    if (arguments.json) plan.write("-", "the JSON");
+    if (arguments.heat_map) plan.write(*arguments.heat_map, "the heat map");
+    if (arguments.report) plan.write(*arguments.report, "the report");
+    if (arguments.heat_map) check_image_destination(*arguments.heat_map);
     if (arguments.report) check_writable(*arguments.report);
 }
 
@@ -62,13 +63,17 @@ int diff(const DiffArguments& arguments) {
     const Image a = read_image(arguments.a), b = read_image(arguments.b);
     const Comparison comparison = compare_naming_files(arguments, a, b);
     for (const std::string& note : comparison.notes) print_line("note: " + note);
-    if (arguments.heat_map) write_image(*arguments.heat_map, heat_map(comparison), {{0, ToneMap::Srgb}});
+    if (arguments.heat_map) {
+        Image heat = heat_map(comparison);
+        write_images(image_outputs({&*arguments.heat_map, 1}, {}), heat, {{0, ToneMap::Srgb}});
+    }
     if (arguments.report) write_report(arguments, a, b, comparison);
     if (arguments.json) {
         fmt::print("{}", json_report(arguments.a, arguments.b, comparison));
     } else {
-        fmt::print("The images {}.\n", verdict(comparison));
-        for (const std::string& line : details(comparison)) fmt::print("  {}\n", line);
+        std::FILE* text = stream_for_text({arguments.heat_map, arguments.report});
+        fmt::print(text, "The images {}.\n", verdict(comparison));
+        for (const std::string& line : details(comparison)) fmt::print(text, "  {}\n", line);
     }
     return comparison.differ ? kExitDifference : kExitSuccess;
 }

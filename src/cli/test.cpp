@@ -7,9 +7,9 @@
 #include "cli/console.h"
 #include "regression/describe.h"
 #include "regression/reports.h"
+#include "regression/suite_files.h"
 #include "render/devices.h"
-#include "render/renderer.h"
-#include "staging/load.h"
+#include "task/sequence.h"
 
 namespace glint {
 namespace {
@@ -39,50 +39,63 @@ std::vector<SuiteTest> selected_tests(const Suite& suite, const std::vector<std:
         fmt::format("{}: no test matches {}; --list names them", suite.path.string(), quote(*unused.begin())));
 }
 
-TestRender render_test(Renderer& renderer, const fs::path& path, const RenderOptions& options) {
+TestRender render_test(Renderer& renderer, ImportCache& cache, const RenderTask& task) {
     Diagnostics diagnostics;
-    const Scene scene = load_scene(path, options, diagnostics);
-    TestRender result{.encoding = image_encoding(scene, options)};
+    const Shot shot = Sequence(task, diagnostics, cache, /*check_outputs=*/false).shot(0);
+    TestRender result{.encoding = image_encoding(shot.scene, shot.options)};
     for (const Diagnostic& entry : diagnostics.entries()) {
         if (entry.severity == Severity::Warning) result.warnings.push_back(to_string(entry));
     }
     ProgressBar bar;
     const RenderHooks hooks{.progress =
                                 [&](const RenderProgress& progress) {
-                                    bar.update(progress.fraction, progress.seconds, path.filename().string());
+                                    bar.update(progress.fraction, progress.seconds, task.scene.filename().string());
                                 },
                             .warn = [&](const std::string& text) { result.warnings.push_back("warning: " + text); }};
-    result.image = renderer.render(scene, options, hooks).image;
+    result.image = renderer.render(shot.scene, shot.options, hooks).image;
     return result;
 }
 
-void print_result(const TestResult& result, bool verbose) {
-    fmt::print("{:8}{}: {}\n", to_string(result.outcome), printable(result.name), printable(result.summary));
+void print_result(std::FILE* text, const TestResult& result, bool verbose) {
+    fmt::print(text, "{:8}{}: {}\n", to_string(result.outcome), printable(result.name), printable(result.summary));
     const bool in_full = verbose || result.outcome <= Outcome::Error;
     for (const std::string& line : in_full ? details(result) : result.notes)
-        fmt::print("{:10}{}\n", "", printable(line));
-    std::fflush(stdout);
+        fmt::print(text, "{:10}{}\n", "", printable(line));
+    std::fflush(text);
 }
 
-void write_reports(const TestArguments& arguments, const SuiteResult& results) {
+void write_reports(std::FILE* text, const TestArguments& arguments, const SuiteResult& results) {
     if (arguments.junit) replace_file(*arguments.junit, junit_report(results));
     if (arguments.report) replace_file(*arguments.report, html_report(results));
-    fmt::print("{}", arguments.json ? json_report(results) : fmt::format("{} on {}\n", tally(results), results.device));
+    fmt::print(text, "{}",
+               arguments.json ? json_report(results) : fmt::format("{} on {}\n", tally(results), results.device));
+}
+
+void check_files(const TestArguments& arguments, const Suite& suite, const std::vector<SuiteTest>& tests,
+                 const RunSettings& settings) {
+    FilePlan plan;
+    bool replaces = false;
+    if (arguments.json) plan.write("-", "the JSON");
+    if (arguments.junit) replaces |= plan.write(*arguments.junit, "the JUnit report");
+    if (arguments.report) replaces |= plan.write(*arguments.report, "the HTML report");
+    plan_suite(plan, replaces, suite, tests, settings);
+    for (const std::optional<fs::path>& output : {arguments.junit, arguments.report}) {
+        if (output) check_writable(*output);
+    }
 }
 
 int run_tests(const TestArguments& arguments, const Suite& suite, std::vector<SuiteTest> tests) {
-    Diagnostics diagnostics;
-    Renderer renderer(open_device(arguments.options, diagnostics));
-    print_diagnostics(diagnostics);
-    const RunSettings settings{.suite = suite.path,
-                               .update = arguments.update_all ? Update::All
-                                         : arguments.update   ? Update::Changed
-                                                              : Update::Nothing,
-                               .keeps_pictures = arguments.report.has_value(),
-                               .failures_folder = arguments.failures,
-                               .render = [&](const fs::path& scene, const RenderOptions& options) {
-                                   return render_test(renderer, scene, options);
-                               }};
+    RunSettings settings{.suite = suite.path,
+                         .update = arguments.update_all ? Update::All
+                                   : arguments.update   ? Update::Changed
+                                                        : Update::Nothing,
+                         .keeps_pictures = arguments.report.has_value(),
+                         .failures_folder = arguments.failures};
+    check_files(arguments, suite, tests, settings);
+    Renderer renderer(printing_diagnostics([&](Diagnostics& said) { return open_device(arguments.options, said); }));
+    ImportCache cache;
+    settings.render = [&](const RenderTask& task) { return render_test(renderer, cache, task); };
+    std::FILE* text = arguments.json ? stdout : stream_for_text({arguments.junit, arguments.report});
     SuiteResult results{suite.path.string(),
                         fmt::format("{} ({})", renderer.device().id(), renderer.device().description()),
                         suite.false_alarm_rate};
@@ -95,9 +108,9 @@ int run_tests(const TestArguments& arguments, const Suite& suite, std::vector<Su
             results.tests.push_back({test.name, test.scene, test.reference, Outcome::Error, error.what()});
             device_failed = true;
         }
-        if (!arguments.json) print_result(results.tests.back(), arguments.verbose);
+        if (!arguments.json) print_result(text, results.tests.back(), arguments.verbose);
     }
-    write_reports(arguments, results);
+    write_reports(text, arguments, results);
     if (device_failed) return kExitFailure;
     if (results.count(Outcome::Error) > 0) return kExitBadInput;
     return results.count(Outcome::Failed) > 0 ? kExitDifference : kExitSuccess;
@@ -109,13 +122,6 @@ int test(const TestArguments& arguments) {
     if (arguments.list) {
         for (const SuiteTest& entry : tests) fmt::print("{}\n", printable(entry.name));
         return kExitSuccess;
-    }
-    for (const std::optional<fs::path>& output : {arguments.junit, arguments.report}) {
-        std::error_code absent;
-        if (output && fs::equivalent(*output, suite.path, absent)) {
-            throw InputError(output->string() + ": cannot write: it is the suite");
-        }
-        if (output) check_writable(*output);
     }
     return run_tests(arguments, suite, std::move(tests));
 }

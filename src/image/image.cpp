@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "image/alpha.h"
 #include "image/codecs.h"
+#include "image/encode.h"
 #include "image/quantize.h"
 #include "kernels/math/color.h"
 
@@ -93,6 +94,19 @@ void check_image_output(const std::filesystem::path& path) {
 void write_image(const std::filesystem::path& path, const Image& image, const ImageEncoding& encoding) {
     const Format format = output_format(path);
     replace_file(path, naming_errors(path.string(), [&] { return encode(format, image, encoding); }));
+}
+
+bool is_output_format(const std::string& extension) {
+    try {
+        output_format("image" + extension);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+std::string encode_image(const std::string& extension, const Image& image, const ImageEncoding& encoding) {
+    return encode(output_format("image" + extension), image, encoding);
 }
 
 Image read_image(const std::filesystem::path& path) { return decode(read_file(path), path.string()); }

@@ -62,6 +62,7 @@ public:
 
     /// Become `Scene::lost_files` and `Scene::mends`.
     std::vector<LostFile> lost_files;
+    std::set<std::filesystem::path> named_images;
     std::set<std::string> mends;
 
     /// Adds to `lost_files`, once.

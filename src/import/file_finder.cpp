@@ -12,8 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kTextureFolders[]{"textures", "texture", "tex", "maps", "images", "materials"};
-
 bool is_path(std::string_view reference) {
     constexpr size_t kLongestPath = 4096;
     return reference.size() <= kLongestPath && reference.find('\0') == std::string_view::npos;

@@ -57,6 +57,8 @@ private:
 /// Download sites put a model in a folder called "source", and its images beside that.
 bool is_source_folder(const std::filesystem::path& folder);
 
+inline constexpr std::string_view kTextureFolders[]{"textures", "texture", "tex", "maps", "images", "materials"};
+
 /// Such as "textures" or "Maps".
 bool is_texture_folder(const std::filesystem::path& name);
 

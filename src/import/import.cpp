@@ -1,5 +1,7 @@
 #include "import/import.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/files.h"
 #include "import/readers.h"
@@ -11,11 +13,16 @@ namespace {
 struct Format {
     std::string_view extension;
     Scene (*read)(const std::filesystem::path&, ImportContext&);
+    bool is_model = true;
 };
 
 const std::vector<Format> kFormats{
-    {".obj", read_obj},  {".ply", read_ply},     {".gltf", read_gltf},
-    {".glb", read_gltf}, {".xml", read_mitsuba}, {".json", read_scene_file},
+    {".obj", read_obj},
+    {".ply", read_ply},
+    {".gltf", read_gltf},
+    {".glb", read_gltf},
+    {".xml", read_mitsuba, false},
+    {".json", read_scene_file, false},
 };
 
 }  // namespace
@@ -25,6 +32,11 @@ std::vector<std::string> scene_extensions() {
     extensions.reserve(kFormats.size());
     for (const Format& format : kFormats) extensions.emplace_back(format.extension);
     return extensions;
+}
+
+bool is_model_file(const std::filesystem::path& path) {
+    const auto format = std::ranges::find(kFormats, lowercase_extension(path), &Format::extension);
+    return format != kFormats.end() && format->is_model;
 }
 
 Scene read_any_format(const std::filesystem::path& path, ImportContext& context) {
@@ -46,6 +58,7 @@ Scene import_scene(const std::filesystem::path& path, const ImportOptions& optio
     Scene scene = read_any_format(path, context);
     scene.files = context.files();
     scene.lost_files = context.lost_files;
+    scene.named_images = {context.named_images.begin(), context.named_images.end()};
     scene.mends = context.mends;
     set_origin(scene, path, options);
     return scene;

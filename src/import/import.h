@@ -29,6 +29,9 @@ struct ImportOptions {
 /// Throws an InputError that names the file and the place.
 Scene import_scene(const std::filesystem::path& path, const ImportOptions& options, Diagnostics& diagnostics);
 
+/// As against a scene file or a Mitsuba scene, which is lit on purpose and may name any path.
+bool is_model_file(const std::filesystem::path& path);
+
 /// Those that `import_scene` reads, such as ".obj".
 std::vector<std::string> scene_extensions();
 

@@ -117,7 +117,12 @@ const ModelFiles::Lookup& ModelFiles::look_up_image(const FileReference& referen
     return entry->second;
 }
 
+void ModelFiles::name_image(const FileReference& reference) {
+    if (const Lookup& lookup = look_up_image(reference); lookup.match) context_.named_images.insert(lookup.match->path);
+}
+
 void ModelFiles::expect_image(const FileReference& reference) {
+    name_image(reference);
     const Lookup& lookup = look_up_image(reference);
     if (!lookup.match) return;
     Claims& claims = claims_[lookup.real];

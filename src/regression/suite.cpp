@@ -40,12 +40,13 @@ void read_options(const JsonValue& owner, const fs::path& folder, RenderOptions&
 }
 
 void read_comparison(const JsonValue& object, CompareSettings& settings) {
-    if (const JsonValue* value = object.find("metric")) settings.metric = Metric(value->choice(kMetricNames));
-    if (const JsonValue* value = object.find("threshold")) settings.threshold = value->number(0);
-    if (const JsonValue* value = object.find("tolerance")) settings.noise.tolerance = value->number(0, 1);
-    if (const JsonValue* value = object.find("exact")) settings.exact = value->boolean();
+    if (object.find("tolerance") != nullptr) settings.noise.tolerance = NoiseSettings().tolerance;
+    if (const JsonValue* value = object.given("metric")) settings.metric = Metric(value->choice(kMetricNames));
+    if (const JsonValue* value = object.given("threshold")) settings.threshold = value->number(0);
+    if (const JsonValue* value = object.given("tolerance")) settings.noise.tolerance = value->number(0, 1);
+    if (const JsonValue* value = object.given("exact")) settings.exact = value->boolean();
     const bool by_metric = settings.metric || settings.threshold;
-    if (int(settings.exact) + int(by_metric) + int(object.find("tolerance") != nullptr) > 1) {
+    if (int(settings.exact) + int(by_metric) + int(object.given("tolerance") != nullptr) > 1) {
         object.fail(R"("exact", "tolerance", and "metric" with "threshold" are three ways to compare; choose one)");
     }
 }

@@ -73,7 +73,7 @@ private:
         const CompareSettings& compare = test_.compare;
         const bool by_noise = !compare.exact && !compare.metric && !compare.threshold && !options.denoise;
         if (by_noise && lowercase_extension(test_.reference) == ".exr") options.aovs.insert(Aov::Variance);
-        render_ = settings_.render(test_.scene, options);
+        render_ = settings_.render({test_.scene, {test_.reference}, options});
         render_.image.attributes[kVersionAttribute] = kReferenceVersion;
         result_.notes = render_.warnings;
         // A PNG reference is tone-mapped and a half one rounded, so the render goes through the same.
@@ -113,12 +113,11 @@ private:
     }
 
     void save_failure(const fs::path& folder) {
-        const std::string stem = file_stem(test_.name);
-        const fs::path file = folder / (stem + ".render" + test_.reference.extension().string());
-        make_parent_folder(file);
-        write_image(file, render_.image, render_.encoding);
+        const FailureFiles files = failure_files(test_, folder);
+        make_parent_folder(files.render);
+        write_image(files.render, render_.image, render_.encoding);
         if (!result_.comparison) return;
-        write_image(folder / (stem + ".heat.png"), heat_map(*result_.comparison), {{0, ToneMap::Srgb}});
+        write_image(files.heat_map, heat_map(*result_.comparison), {{0, ToneMap::Srgb}});
     }
 
     const SuiteTest& test_;
@@ -137,6 +136,11 @@ void drop_maps(Comparison& comparison) {
 }
 
 }  // namespace
+
+FailureFiles failure_files(const SuiteTest& test, const fs::path& folder) {
+    const std::string stem = file_stem(test.name);
+    return {folder / (stem + ".render" + test.reference.extension().string()), folder / (stem + ".heat.png")};
+}
 
 TestResult run_test(const SuiteTest& test, const RunSettings& settings) {
     const Stopwatch watch;

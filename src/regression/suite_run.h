@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "regression/suite.h"
+#include "task/task.h"
 
 namespace glint {
 
@@ -49,8 +50,16 @@ struct RunSettings {
     Update update = Update::Nothing;
     bool keeps_pictures = false;
     std::optional<std::filesystem::path> failures_folder;  ///< Gets the render and heat map of each failed test.
-    std::function<TestRender(const std::filesystem::path& scene, const RenderOptions&)> render;
+    /// Writes nothing: the task's output is the reference, which tells the format that the image is for.
+    std::function<TestRender(const RenderTask&)> render;
 };
+
+/// What is kept of a failed test.
+struct FailureFiles {
+    std::filesystem::path render, heat_map;
+};
+
+FailureFiles failure_files(const SuiteTest& test, const std::filesystem::path& folder);
 
 /// An InputError becomes the test's outcome; a DeviceError is thrown on.
 TestResult run_test(const SuiteTest& test, const RunSettings& settings);

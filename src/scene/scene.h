@@ -76,6 +76,8 @@ struct Scene {
     RenderSettings settings;
     std::shared_ptr<const Animation> animation;  ///< Null if nothing moves.
     std::vector<std::filesystem::path> files;    ///< Every file that was read, the scene's own first.
+    /// Every image file that its models name, with those of other variants and of maps that are not rendered.
+    std::vector<std::filesystem::path> named_images;
     std::vector<LostFile> lost_files;
     std::set<std::string> mends;  ///< Those of resume/mends.cpp under which its files were read otherwise than before.
     std::shared_ptr<const SceneOrigin> origin;  ///< Lets a saved scene refer to its model files. May be null.

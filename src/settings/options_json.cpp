@@ -12,7 +12,7 @@ namespace {
 
 std::string scalar_text(const JsonValue& value) {
     if (value.is_string()) return value.text();
-    if (value.is_number()) return fmt::format("{}", value.number());
+    if (value.is_number()) return value.digits();
     if (value.kind() != JsonValue::Kind::Boolean) value.expected("a string, a number, true or false");
     return value.boolean() ? "true" : "false";
 }

@@ -31,7 +31,7 @@ void aim(Camera& camera, const Scene& scene, const RenderOptions& options) {
     const Vec3 up = options.up.value_or(Vec3{0, 1, 0});
     if (options.look_from || options.look_at) {
         const Vec3 target =
-            options.look_at ? from_anchor(*options.look_at, scene.anchor) : scene_bounds(scene).center();
+            options.look_at ? from_anchor(*options.look_at, scene.anchor) : model_bounds(scene).center();
         camera.to_world = look_at(from, target, up);
         if (const float distance = length(target - from); distance > 0) camera.focus_distance = distance;
     } else if (options.up) {

@@ -110,6 +110,16 @@ std::vector<Vec3> points_in_motion(Scene scene) {
     return all;
 }
 
+Bounds model_bounds(const Scene& scene) {
+    const std::vector<Bounds> local = local_bounds(scene);
+    Bounds bounds;
+    for (size_t i = 0; i < local.size(); ++i) {
+        const Object& object = scene.objects[i];
+        if (object.visible && object.name != kStageGround) bounds.add(transformed(local[i], object.to_world));
+    }
+    return bounds;
+}
+
 Affine level_frame(Vec3 up) {
     const Vec3 vertical = normalize_or(up, {0, 1, 0});
     const Vec3 front = look_at({0, 0, 0}, vertical, {0, 0, 1}).y;

@@ -16,6 +16,9 @@ std::vector<Vec3> outline_points(const Scene& scene);
 /// The same over the whole animation, so that frames rendered on different machines agree.
 std::vector<Vec3> points_in_motion(Scene scene);
 
+/// `scene_bounds`, without the stage's ground.
+Bounds model_bounds(const Scene& scene);
+
 inline float aspect_ratio(const RenderSettings& settings) { return float(settings.width) / float(settings.height); }
 inline Vec3 up_axis(const RenderOptions& options) { return normalize_or(options.up.value_or(Vec3{}), {0, 1, 0}); }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/json.h"
+#include "import/lost_places.h"
 
 namespace glint {
 namespace {
@@ -31,14 +32,16 @@ std::string file_stamp(const std::vector<fs::path>& files) {
 
 Scene ImportCache::scene(const fs::path& path, const ImportOptions& options, Diagnostics& diagnostics) {
     const std::string key = import_key(path, options) + path.string();
-    if (key != scene_key_ || file_stamp(scene_.files) != scene_stamp_) {
+    if (key != scene_key_ || file_stamp(watched_) != scene_stamp_) {
         scene_key_.clear();
         scene_ = {};
         Diagnostics said;
         scene_ = import_scene(path, options, said);
         said_ = said.entries();
         scene_key_ = key;
-        scene_stamp_ = file_stamp(scene_.files);
+        watched_ = lost_places(scene_);
+        watched_.insert(watched_.end(), scene_.files.begin(), scene_.files.end());
+        scene_stamp_ = file_stamp(watched_);
     }
     for (const auto& [severity, place, message, count] : said_) {
         severity == Severity::Note ? diagnostics.note(place, message, count) : diagnostics.warn(place, message, count);

@@ -23,6 +23,7 @@ public:
 private:
     std::string scene_key_, scene_stamp_;
     Scene scene_;
+    std::vector<std::filesystem::path> watched_;  ///< Its files, and where those that it lacks would be.
     std::vector<Diagnostic> said_;
     std::string sky_stamp_;
     std::shared_ptr<const Bitmap> sky_;

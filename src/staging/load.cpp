@@ -82,10 +82,7 @@ void refuse_warnings(const fs::path& path, const Diagnostics& diagnostics) {
 
 }  // namespace
 
-bool is_model(const Scene& scene) {
-    const std::string extension = scene.files.empty() ? ".json" : lowercase_extension(scene.files.front());
-    return extension != ".json" && extension != ".xml";
-}
+bool is_model(const Scene& scene) { return !scene.files.empty() && is_model_file(scene.files.front()); }
 
 void apply_options(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics) {
     ImportCache cache;

@@ -1,4 +1,4 @@
-glint_test(batch SOURCES batch_test.cpp program.cpp program_test.cpp LINKS glint_batch glint_cuda)
+glint_test(batch SOURCES batch_test.cpp outputs_test.cpp program.cpp program_test.cpp LINKS glint_batch glint_cuda)
 add_dependencies(batch-tests glint glint-emulated)
 if(TARGET glint-mpi)
     target_compile_definitions(batch-tests PRIVATE GLINT_MPIRUN="${MPIEXEC_EXECUTABLE}")

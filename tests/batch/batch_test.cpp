@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "batch/journal.h"
+#include "batch/job_list.h"
+#include "batch/preflight.h"
+#include "image/image.h"
 #include "program.h"
 #include "settings/option_values.h"
 
@@ -19,6 +21,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 std::filesystem::path data() { return source_dir() / "tests/batch/data"; }
+
+std::vector<Job> jobs_of(const std::filesystem::path& input, const JobDefaults& defaults = {}) {
+    Diagnostics diagnostics;
+    return read_jobs({input}, defaults, diagnostics);
+}
 
 /// One member of each result line.
 std::vector<std::string> column(const std::string& lines, const char* key = "status") {
@@ -33,21 +40,57 @@ std::vector<std::string> column(const std::string& lines, const char* key = "sta
 }
 
 TEST(JobFile, ReadsVersion1) {
-    const std::vector<Job> jobs = read_jobs({data() / "version-1.jsonl"}, {.options = {.spp = 8}});
+    const std::vector<Job> jobs = jobs_of(data() / "version-1.jsonl", {.options = {.spp = 8}});
     ASSERT_EQ(jobs.size(), 2);
     EXPECT_EQ(jobs[0].scene, data() / "models/chair.obj");
-    EXPECT_EQ(jobs[0].output, data() / "images/chair.png");
+    EXPECT_THAT(jobs[0].outputs, ElementsAre(data() / "images/chair.png"));
     EXPECT_THAT(jobs[0].options, ElementsAre("--size=64x32", "--spp=8"));
     EXPECT_EQ(jobs[1].id, "chair-depth");
     EXPECT_EQ(jobs[1].timeout_seconds, 60);
     EXPECT_THAT(jobs[1].options,
                 ElementsAre("--size=64x32", "--spp=4", "--env=" + (data() / "sky.hdr").string(), "--aov=depth"));
+}
 
+TEST(ResultsFile, ReadsVersions1And2) {
+    for (const char* name : {"version-1.results.jsonl", "version-2.results.jsonl"}) {
+        const Journal journal(data() / name);
+        const auto earlier =
+            journal.finished({"", "/models/chair.obj", {"/images/chair.png"}, {"--spp=4", "--threads=3"}});
+        EXPECT_TRUE(earlier && !earlier->inputs_in_doubt) << name;
+        EXPECT_FALSE(journal.finished({"", "/models/chair.obj", {"/images/chair.png"}, {"--spp=5"}}));
+        EXPECT_FALSE(journal.finished({"", "/models/lost.obj", {"/images/lost.png"}}));
+    }
+}
+
+TEST(JobFile, NullUnsetsWhatTheHeaderOrTheCommandLineSets) {
     const TemporaryFolder folder;
-    const Journal journal(folder.write("results", read_file(data() / "version-1.results.jsonl")));
-    EXPECT_TRUE(journal.finished({"", "/models/chair.obj", "/images/chair.png", {"--spp=4", "--threads=3"}}));
-    EXPECT_FALSE(journal.finished({"", "/models/chair.obj", "/images/chair.png", {"--spp=5"}}));
-    EXPECT_FALSE(journal.finished({"", "/models/lost.obj", "/images/lost.png"}));
+    const auto file = folder.write("jobs.jsonl", R"({"version": 1, "seed": 3, "timeout": 9, "aov": ["depth"]}
+        {"scene": "a.obj", "seed": null, "spp": null, "timeout": null, "aov": null, "env": null}
+        {"scene": "b.obj"})");
+    const std::vector<Job> jobs = jobs_of(file, {{.spp = 8, .env = "/sky.hdr"}, {"{name}.exr"}});
+    EXPECT_THAT(jobs[0].options, ElementsAre());
+    EXPECT_EQ(jobs[0].timeout_seconds, 0);
+    EXPECT_THAT(jobs[1].options, ElementsAre("--spp=8", "--seed=3", "--env=/sky.hdr", "--aov=depth"));
+}
+
+TEST(JobFile, LongNumbersKeepEveryDigit) {
+    const TemporaryFolder folder;
+    for (const std::string id : {"17", "9007199254740993", "123456789012345678901234567890"}) {
+        const std::string line =
+            fmt::format(R"({{"id": {0}, "camera": {0}, "scene": "a.obj", "output": "a.png"}})", id);
+        const Job job = jobs_of(folder.write("jobs.jsonl", line)).at(0);
+        EXPECT_EQ(job.id, id);
+        EXPECT_THAT(job.options, ElementsAre("--camera=" + id));
+    }
+}
+
+TEST(JobFile, NamesStayWhereThePatternPutsThem) {
+    const TemporaryFolder folder;
+    const auto file =
+        folder.write("home/{name}/jobs.jsonl", R"({"version": 1, "output": ["{folder}/{name}/a.png", "{type}.exr"]}
+        {"scene": "../...obj"})");
+    EXPECT_THAT(jobs_of(file).at(0).outputs,
+                ElementsAre(folder / "home/{name}/home/.._/a.png", folder / "home/{name}/obj.exr"));
 }
 
 TEST(JobFile, AsPeopleSaveIt) {
@@ -59,9 +102,9 @@ TEST(JobFile, AsPeopleSaveIt) {
     for (const char letter : windows) utf16 += {letter, '\0'};
     const std::array texts{a + "\n" + b, "\xef\xbb\xbf" + a + "\r\n\r\n\t" + b + " \r\n", a + "\r" + b + "\r", utf16};
     for (const std::string& text : texts) {
-        const std::vector<Job> jobs = read_jobs({folder.write("jobs.jsonl", text)}, {});
+        const std::vector<Job> jobs = jobs_of(folder.write("jobs.jsonl", text));
         ASSERT_EQ(jobs.size(), 2);
-        EXPECT_EQ(jobs[1].output, folder / "b c.png");
+        EXPECT_THAT(jobs[1].outputs, ElementsAre(folder / "b c.png"));
     }
 }
 
@@ -69,7 +112,8 @@ TEST(JobFile, MistakesNameTheLine) {
     const TemporaryFolder folder;
     const auto message = [&](const std::string& text) -> std::string {
         try {
-            read_jobs({folder.write("jobs.jsonl", text)}, {});
+            const std::vector<Job> jobs = jobs_of(folder.write("jobs.jsonl", text));
+            const Preflight preflight(jobs, {});
             return "(accepted)";
         } catch (const InputError& error) {
             return error.what();
@@ -108,12 +152,29 @@ protected:
     }
     static std::string batch(const std::string& more = "") { return glint(arguments(more)); }
 
+    static std::string tiny(const std::string& words) {
+        return glint("batch --device cpu --spp 1 --size 4x4 " + words);
+    }
+
+    /// chair.obj, which needs wood.png.
+    void write_textured_model() const {
+        folder_.write("chair.obj", "mtllib chair.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 2 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+        folder_.write("chair.mtl", "newmtl m\nmap_Kd wood.png\n");
+    }
+
+    void write_texture(const std::string& name) const {
+        Image image{1, 1};
+        for (const char* channel : {"R", "G", "B"}) image.add(channel);
+        write_image(folder_.write(name, ""), image);
+    }
+
     static pid_t worker_of(const Process& process) {
         pid_t child = 0;
         std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process.id())) >> child;
         return child;
     }
 
+    static constexpr const char* kTriangle = "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n";
     static constexpr const char* kEndless = R"(, "spp": 1e9, "checkpoint": "state", "checkpoint-every": 0.001)";
 };
 
@@ -135,6 +196,7 @@ TEST_F(Batch, EachImageIsWhatRenderGives) {
 TEST_F(Batch, ModelsShareOneSetOfOptions) {
     folder_.write("it's #1/box.obj", contents("box.obj"));
     EXPECT_THAT(run(glint("batch box.obj */box.obj -o 'out/{name}.png'")).err, HasSubstr("also written"));
+    EXPECT_EQ(run(glint("batch box.obj -o ''")).status, 2);
     EXPECT_THAT(run(glint("batch box.obj")).err, HasSubstr("need an output"));
     const Outcome outcome =
         run(glint("batch */box.obj -o 'out/{folder}/{name}.png' --turntable 2 --size 8x8 --spp 1 --device cpu"));
@@ -145,7 +207,7 @@ TEST_F(Batch, ModelsShareOneSetOfOptions) {
 }
 
 TEST_F(Batch, ARerunRendersOnlyWhatIsMissingOrChanged) {
-    const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n";
+    const std::string triangle = kTriangle;
     folder_.write("edited.obj", triangle);
     write_jobs({"", "", "", R"("scene": "edited.obj")", R"("scene": "late.obj")"});
     EXPECT_EQ(run(batch()).status, 1);
@@ -160,6 +222,80 @@ TEST_F(Batch, ARerunRendersOnlyWhatIsMissingOrChanged) {
     const std::string jobs = contents("jobs.jsonl");
     EXPECT_EQ(run(batch("--results jobs.jsonl")).status, 2);
     EXPECT_EQ(contents("jobs.jsonl"), jobs);
+}
+
+TEST_F(Batch, AFolderGivesItsModelsAndTheirNotes) {
+    for (const char* name : {"in/b#1.obj", "in/b#2.obj", "in/deep/a.OBJ", "in/._a.obj", "in/notes.json"}) {
+        folder_.write(name, kTriangle);
+    }
+    const Outcome outcome = run(tiny("in -o 'out/{name}.png' -o 'out/{name}.exr' --turntable 1"));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(column(outcome.out, "scene"), ElementsAre("in/b#1.obj", "in/b#2.obj", "in/deep/a.OBJ"));
+    EXPECT_TRUE(exists("out/b#1.0000.png") && exists("out/b#2.0000.exr"));
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("in/notes.json"), HasSubstr("note: out/a.png: the scene has no camera")));
+}
+
+TEST_F(Batch, NoJobReplacesOrStandsInForAnothersFile) {
+    write_textured_model();
+    folder_.write("wood.obj", kTriangle);
+    EXPECT_THAT(run(tiny("wood.obj chair.obj -o {name}.png")).err, HasSubstr("chair.obj lacks"));
+    write_texture("wood.png");
+    const std::string texture = contents("wood.png");
+    folder_.write("jobs.jsonl", R"({"scene": "wood.obj", "output": "a#.png", "turntable": 2}
+        {"scene": "box.obj", "output": "a1.png"})");
+    folder_.write("cameras.jsonl", R"({"scene": "slide.gltf", "output": "{camera}.png", "all-cameras": true}
+        {"scene": "box.obj", "output": "far.png"})");
+    copy(source_dir() / "tests/render/data/slide.gltf", folder_.path());
+    for (const char* words :
+         {"wood.obj chair.obj -o {name}.png", "box.obj chair.obj -o {name}.exr --stats {name}.mtl",
+          "box.obj -o a.png --stats glint-results.jsonl", "box.obj -o -", "jobs.jsonl", "cameras.jsonl"}) {
+        const Outcome outcome = run(tiny(words));
+        EXPECT_EQ(outcome.status, 2) << words;
+        EXPECT_THAT(outcome.err, HasSubstr("another purpose")) << words;
+    }
+    EXPECT_EQ(run(tiny("box.obj -o a.png --results wood.png")).status, 2);
+    EXPECT_TRUE(contents("wood.png") == texture);
+    EXPECT_FALSE(exists("box.exr") || exists("a0.png") || exists("far.png") || exists("glint-results.jsonl"));
+}
+
+TEST_F(Batch, ATextureThatComesBackIsRendered) {
+    write_textured_model();
+    const auto status = [&] { return column(run(tiny("chair.obj -o out/a.png")).out).at(0); };
+    for (const char* place : {"unrelated.png", "textures/Wood.png", "wood.png"}) {
+        write_texture(place);
+        EXPECT_EQ(status(), "ok") << place;
+        EXPECT_EQ(status(), "skipped") << place;
+    }
+}
+
+TEST_F(Batch, ADamagedImageIsRenderedAgain) {
+    const std::string command = tiny("box.obj -o a.png -o b.pfm");
+    run(command);
+    const std::string whole = contents("b.pfm");
+    folder_.write("b.pfm", std::string(whole).replace(100, 4, "oops"));
+    EXPECT_THAT(column(run(command).out), ElementsAre("ok"));
+    EXPECT_TRUE(contents("b.pfm") == whole);
+    EXPECT_THAT(column(run(command).out), ElementsAre("skipped"));
+}
+
+TEST_F(Batch, ResultsNameNoFolderYetServeFromAnother) {
+    write_textured_model();
+    write_texture("sky.png");
+    write_jobs({R"("scene": "chair.obj", "env": "sky.png", "stats": "stats.json")", R"("scene": "absent.obj")", ""});
+    run(tiny(shell_word((folder_ / "jobs.jsonl").string())));
+    create_directory(folder_ / "elsewhere");
+    const Outcome rerun = run("env -C elsewhere " + tiny(shell_word((folder_ / "jobs.jsonl").string())));
+    EXPECT_THAT(column(rerun.out), ElementsAre("skipped", "skipped", "failed"));
+    EXPECT_THAT(column(rerun.out, "output"), ElementsAre("../0.pfm", "../2.pfm", "../1.pfm"));
+    EXPECT_THAT(contents("jobs.results.jsonl"), testing::Not(HasSubstr(folder_.path().filename())));
+}
+
+TEST_F(Batch, JobsShareAStream) {
+    write_jobs({"", ""});
+    folder_.write("log", "earlier\n");
+    const Outcome outcome = run(batch("--stats /dev/fd/3 --results - 3>>log"));
+    EXPECT_THAT(column(outcome.out), ElementsAre("ok", "ok")) << outcome.err;
+    EXPECT_THAT(contents("log"), testing::MatchesRegex("earlier.*rays_per_second.*rays_per_second.*"));
 }
 
 TEST_F(Batch, ABadFileAndATimeOutEachCostOneJob) {

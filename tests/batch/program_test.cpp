@@ -86,7 +86,7 @@ TEST_F(Program, ATimeLimitEndsWithWholeSamplesAndAQuietLog) {
 
 TEST_F(Program, ASignalSavesTheImageAndTheCheckpoint) {
     for (const int signal : {SIGINT, SIGTERM}) {
-        remove(folder_ / "state");
+        for (const char* file : {"state", "a.pfm"}) remove(folder_ / file);
         Process process(folder_.path(), render(kEndless));
         wait_until([&] { return saved_samples() > 0; });
         process.signal(signal);
@@ -161,6 +161,40 @@ TEST_F(Program, MergeFinishesAsTheRenderWouldHave) {
     EXPECT_THAT(run(glint("merge b.exr -o some.png")).err, HasSubstr("warning: samples 0:3"));
     EXPECT_EQ(run(glint("merge b.exr -o some.png --strict")).status, 2);
     EXPECT_EQ(run(glint("merge b.exr b.exr -o twice.png")).status, 2);
+}
+
+TEST_F(Program, MergeMetersTheMergedImage) {
+    ASSERT_EQ(run(glint("render box.obj -o a.exr --env-color 720 --look-from 0,0,9 --look-at 0,0,99 --size 4x4 --spp 1 "
+                        "--sample-range 0:1"))
+                  .status,
+              0);
+    EXPECT_THAT(run(glint("merge a.exr -o a.png --exposure auto")).err, HasSubstr("--exposure -11.97"));
+}
+
+TEST_F(Program, ControlCharactersInNamesNeverReachTheTerminal) {
+    const std::string name =
+        "a\x1b[2J\x07\x7f\xc2\x9b"
+        "b";
+    folder_.write("models/" + name + ".obj",
+                  "o " + name + "\nusemtl " + name + "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for (const char* command :
+         {"info models/*.obj", "info models/*.obj --json", "render models/*.obj -o a.png --shadow-catcher x",
+          "batch models -o {name}.pfm --size 2x2", "diff a*.pfm a*.pfm", "diff a*.pfm a*.pfm --json"}) {
+        const Outcome outcome = run(glint(command));
+        const std::string said = outcome.out + outcome.err;
+        EXPECT_FALSE(said.empty()) << command;
+        EXPECT_EQ(said.find_first_of("\x1b\x07\x7f\x9b"), std::string::npos) << command;
+    }
+}
+
+TEST_F(Program, TheDenoiserIsNeverLoadedFromTheWorkingFolder) {
+    for (const char* planted : {"", "glint/oidn/", "here/glint/oidn/", ".local/share/glint/oidn/"})
+        folder_.write(planted + std::string("libOpenImageDenoise.so.2"), "no library");
+    for (const char* variable : {"XDG_DATA_HOME=", "XDG_DATA_HOME=here", "HOME=", "GLINT_OIDN="}) {
+        const Outcome outcome = run("env " + std::string(variable) + " " + glint("devices"));
+        EXPECT_THAT(outcome.out, HasSubstr("enois"));
+        EXPECT_THAT(outcome.out, testing::Not(HasSubstr("too short"))) << variable;
+    }
 }
 
 TEST_F(Program, RanksGiveThePictureOfOneMachine) {

@@ -74,6 +74,34 @@ class Commands(InFolder):
         }
         self.assertEqual(cases, {"a": "system-out", AWKWARD_NAME: "failure", "absent": "error"})
 
+    def test_a_suite_replaces_none_of_its_inputs(self) -> None:
+        self.render("wood.png")
+        (self.folder / "b.obj").write_text("mtllib b.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+        (self.folder / "b.mtl").write_text("newmtl m\nmap_Kd wood.png\n")
+        self.write_suite(0.2, {"scene": "b.obj"})
+        self.glint(0, "test", "suite.json", "--update")
+        self.write_suite(0.2, {"scene": "b.obj"}, {"name": "c", "scene": "a.obj", "reference": "../wood.png"})
+        before = {path: path.read_bytes() for path in self.folder.rglob("*.*")}
+        for words in (
+            ["--update"],
+            ["--update", "--filter=c"],
+            ["--junit=b.mtl"],
+            ["--report=references/a.exr"],
+            ["--report=suite.json"],
+            ["--junit=new", "--report=./new"],
+            ["--failures=failed", "--junit=failed/a.heat.png"],
+            ["--json", "--junit=-"],
+        ):
+            self.assertIn("another purpose", self.glint(2, "test", "suite.json", *words))
+        self.assertEqual({path: path.read_bytes() for path in self.folder.rglob("*.*")}, before)
+
+    def test_a_report_has_standard_output_to_itself(self) -> None:
+        self.write_suite(0.2)
+        self.assertEqual(ElementTree.fromstring(self.glint(1, "test", "suite.json", "--junit=-")).get("tests"), "2")
+        self.render("a.png")
+        self.assertTrue(self.glint(0, "diff", "a.png", "a.png", "--report=-").rstrip().endswith("</html>"))
+        self.glint(2, "diff", "a.png", "a.png", "--report=b.png", "--heat-map=b.png")
+
 
 class Report(InFolder):
     def test_report_in_a_browser(self) -> None:

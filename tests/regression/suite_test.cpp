@@ -28,6 +28,16 @@ TEST(SuiteFile, Version1IsRead) {
     EXPECT_TRUE(tests[0].owns_reference && !tests[2].owns_reference);
 }
 
+TEST(SuiteFile, NullUnsetsWhatTheSuiteSets) {
+    const test::TemporaryFolder folder;
+    const auto path = folder.write("suite.json", R"({"version": 1, "tolerance": 0.5, "options": {"spp": 4},
+        "tests": [{"scene": "a.obj", "tolerance": null, "options": {"spp": null}}, {"scene": "b.obj"}]})");
+    const std::vector<SuiteTest> tests = read_suite(path).tests;
+    EXPECT_FALSE(tests[0].options.spp);
+    EXPECT_EQ(tests[0].compare.noise.tolerance, NoiseSettings().tolerance);
+    EXPECT_EQ(tests[1].options.spp, 4);
+}
+
 TEST(SuiteFile, MistakesAreNamed) {
     const test::TemporaryFolder folder;
     const auto with_tests = [](const std::string& tests) { return "{\"version\": 1, \"tests\": [\n" + tests + "]}"; };
@@ -56,9 +66,7 @@ TEST(SuiteFile, FiltersAndFileNames) {
 class Running : public testing::Test {
 protected:
     Outcome run(Update update = Update::Nothing) {
-        const auto render = [&](const std::filesystem::path&, const RenderOptions&) {
-            return TestRender{simulation.render(++seed)};
-        };
+        const auto render = [&](const RenderTask&) { return TestRender{simulation.render(++seed)}; };
         result = run_test(entry, {"my suite.json", update, true, folder / "failures", render});
         return result.outcome;
     }

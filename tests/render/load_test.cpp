@@ -43,7 +43,7 @@ std::vector<Shot> shots(const std::filesystem::path& file, const std::filesystem
                         const std::string& line) {
     Diagnostics diagnostics;
     ImportCache cache;
-    const Sequence sequence({file, output, options_of("--size=24x16 --spp=4 --device=cpu " + line)}, diagnostics,
+    const Sequence sequence({file, {output}, options_of("--size=24x16 --spp=4 --device=cpu " + line)}, diagnostics,
                             cache);
     std::vector<Shot> all(sequence.size());
     for (size_t i = 0; i < all.size(); ++i) all[i] = sequence.shot(i);
@@ -125,16 +125,30 @@ TEST(Load, TheCacheSharesMeshesUntilAFileChanges) {
     EXPECT_EQ(triangle_count(cache.scene(file, {}, said)), 5);
 }
 
+TEST(Load, TheCacheNoticesALostTextureComingBack) {
+    const TemporaryFolder folder;
+    folder.write("model.mtl", "newmtl paint\nmap_Kd wood.pgm\n");
+    const auto file = folder.write("model.obj", std::string("mtllib model.mtl\nusemtl paint\n") + kTetrahedron);
+    ImportCache cache;
+    Diagnostics said;
+    const Scene first = cache.scene(file, {}, said);
+    EXPECT_EQ(cache.scene(file, {}, said).meshes, first.meshes);
+    EXPECT_EQ(first.lost_files.size(), 1);
+    folder.write("textures/wood.pgm", "P5 1 1 255 a");
+    EXPECT_EQ(cache.scene(file, {}, said).lost_files.size(), 0);
+}
+
 TEST(Sequence, OutputsAreNumbered) {
     const TemporaryFolder folder;
     const auto names = [&](const char* pattern, const char* line) {
         std::vector<std::string> all;
-        for (const Shot& shot : shots(slide(), folder / pattern, line)) all.push_back(shot.output.filename());
+        for (const Shot& shot : shots(slide(), folder / pattern, line)) all.push_back(shot.outputs[0].path.filename());
         return all;
     };
     EXPECT_THAT(names("a#.png", ""), ElementsAre("a#.png"));
     EXPECT_THAT(names("a.png", "--frame-range=3-7x4"), ElementsAre("a.0003.png", "a.0007.png"));
     EXPECT_THAT(names("a-##.png", "--frame-range=all --fps=2"), ElementsAre("a-00.png", "a-01.png", "a-02.png"));
+    EXPECT_THAT(names("a{#}1.png", "--turntable=1"), ElementsAre("a#1.0000.png"));
     EXPECT_THAT(names("#.png", "--turntable=2"), ElementsAre("0.png", "1.png"));
     EXPECT_THAT(names("a.png", "--all-cameras"), ElementsAre("a.0000.png", "a.0001.png"));
     EXPECT_THAT(names("{camera}.png", "--all-cameras"), ElementsAre("near_by.png", "far.png"));

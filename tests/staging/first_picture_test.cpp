@@ -100,6 +100,8 @@ TEST(FirstPicture, AnUnlitModelKeepsItsColours) {
     const std::string scan = R"("objects": [{"shape": "sphere", "material": {"unlit": true, "base_color": "#c81e1e"}})";
     EXPECT_NEAR(shown_middle(staged(scan + "]")), 30.0 / 255, 1e-3);
     EXPECT_NEAR(shown_middle(staged(scan + "]", "--stage")), 30.0 / 255, 1e-3);
+    EXPECT_NEAR(shown_middle(staged(scan + "]", "", "scene.json")), 30.0 / 255, 1e-3);
+    EXPECT_EQ(described(scan + R"(], "settings": {"tone_map": "agx"})").settings.display.tone_map, ToneMap::AgX);
     EXPECT_EQ(staged(scan + "]", "--tone-map=agx").scene.settings.display.tone_map, ToneMap::AgX);
     EXPECT_EQ(staged(scan + R"(, {"shape": "box"}])").scene.settings.display.tone_map, ToneMap::AgX);
 }

@@ -248,7 +248,7 @@ TEST_F(Sessions, APngHoldsExactlyThePixelsGiven) {
     Pixels pixels{{256, 2}, {}};
     for (int i = 0; i < 512; ++i)
         pixels.rgba.insert(pixels.rgba.end(), {uint8_t(i), uint8_t(i * 7), 0, uint8_t(i < 256 ? 255 : i | 1)});
-    write_pixels(folder / "a.png", pixels);
+    write_pixels(folder / "a.png", pixels, true);
     EXPECT_EQ(read_bitmap(folder / "a.png").bytes, pixels.rgba);
 }
 

@@ -67,7 +67,8 @@ MtlTextures::MtlTextures(Scene& scene, const MtlLibrary& library, std::span<cons
     : scene_(scene) {
     for (const MtlDefinition& definition : library.definitions()) {
         for (const auto& [keyword, map] : definition.maps) {
-            if (is_used(definition, keyword)) files.expect_image(reference_of(definition, map));
+            const FileReference reference = reference_of(definition, map);
+            is_used(definition, keyword) ? files.expect_image(reference) : files.name_image(reference);
         }
     }
     std::vector<BitmapSource> sources;

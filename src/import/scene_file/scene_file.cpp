@@ -8,6 +8,7 @@
 #include "import/scene_file/object_reader.h"
 #include "import/scene_file/transforms.h"
 #include "scene/blackbody.h"
+#include "scene/lighting.h"
 
 namespace glint {
 namespace scene_file {
@@ -145,6 +146,7 @@ Scene read_scene(std::string_view text, const fs::path& path, ImportContext& con
     for (const JsonValue& camera : items_of(root, "cameras"))
         scene.cameras.push_back(read_camera(camera, scene.anchor));
     if (const JsonValue* camera = root.find("camera")) scene.active_camera = find_camera(*camera, scene.cameras);
+    if (is_all_unlit(scene) && scene.settings.display == Display()) scene.settings.display.tone_map = ToneMap::Srgb;
     if (const JsonValue* settings = root.find("settings")) read_fields(*settings, settings_fields(scene.settings));
     if (const JsonValue* fog = root.find("fog")) scene.fog = read_medium(*fog);
     if (const JsonValue* sky = root.find("sky")) scene.sky = read_sky(*sky, folder, context);

@@ -1,4 +1,5 @@
 #include "viewer/actions/camera.h"
+#include "staging/framing.h"
 
 #include <algorithm>
 
@@ -45,7 +46,7 @@ void move_to(Session& session, const Viewpoint& viewpoint) {
 
 void adopt_camera(Session& session, const Camera& camera) {
     session.document.move_camera(camera);
-    const Bounds bounds = scene_bounds(*session.document.scene());
+    const Bounds bounds = model_bounds(*session.document.scene());
     const float to_center = bounds.empty() ? 1 : session.projector().depth(bounds.center());
     set_pivot_distance(session, to_center > 0 ? to_center : bounds.radius() / 2);
 
@@ -76,7 +77,7 @@ void zoom(Session& session, float factor) {
     session.document.move_camera(camera);
 }
 
-void frame_all(Session& session) { frame_bounds(session, scene_bounds(*session.document.scene())); }
+void frame_all(Session& session) { frame_bounds(session, model_bounds(*session.document.scene())); }
 
 void frame_selection(Session& session) {
     const Scene& scene = *session.document.scene();

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "base/files.h"
+#include "image/alpha.h"
 #include "kernels/math/color.h"
 #include "viewer/actions/files.h"
 #include "viewer/actions/writing.h"
@@ -54,11 +55,13 @@ void save_image_when_ready(Session& session) {
     ++session.saves_running;
     const std::string extension = lowercase_extension(file);
     if (extension != ".png" && extension != ".jpg" && extension != ".jpeg") return save_linear_image(session, file);
-    write_file(session, file, [file, pixels = session.picture().texture.read()] { write_pixels(file, pixels); });
+    const bool transparent = session.document.settings().transparent_background;
+    write_file(session, file,
+               [=, pixels = session.picture().texture.read()] { write_pixels(file, pixels, transparent); });
     finish_save(session);
 }
 
-void write_pixels(const fs::path& path, const Pixels& pixels) {
+void write_pixels(const fs::path& path, const Pixels& pixels, bool transparent) {
     std::array<float, 256> linear{};
     for (size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(float(i) / 255);
     Image image{pixels.size.width, pixels.size.height};
@@ -67,6 +70,7 @@ void write_pixels(const fs::path& path, const Pixels& pixels) {
         const float alpha = image.channels[3].values[i] = float(pixels.rgba[4 * i + 3]) / 255;
         for (size_t c = 0; c < 3; ++c) image.channels[c].values[i] = linear[pixels.rgba[4 * i + c]] * alpha;
     }
+    mark_background(image, transparent);
     write_image(path, image, {.display = {.tone_map = ToneMap::Srgb}});
 }
 

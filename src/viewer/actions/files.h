@@ -34,7 +34,7 @@ void resolve_conflict(Session& session, Resolution resolution);
 /// Call each frame: an image waits for a picture of the current view at full size.
 void save_image_when_ready(Session& session);
 /// A PNG holds exactly these values.
-void write_pixels(const std::filesystem::path& path, const Pixels& pixels);
+void write_pixels(const std::filesystem::path& path, const Pixels& pixels, bool transparent = false);
 
 void copy_render_command(Session& session);
 void switch_device(Session& session, const RenderOptions& options);

@@ -10,7 +10,10 @@ namespace fs = std::filesystem;
 
 FilesInUse::FilesInUse(const Document& document, const Origin& origin) {
     files_.insert(origin.watcher.files().begin(), origin.watcher.files().end());
-    for (const Scene* scene : document.scenes()) files_.insert(scene->files.begin(), scene->files.end());
+    for (const Scene* scene : document.scenes()) {
+        files_.insert(scene->files.begin(), scene->files.end());
+        files_.insert(scene->named_images.begin(), scene->named_images.end());
+    }
     for (const fs::path& file : files_to_watch(*document.scene())) add(file);
 }
 

@@ -6,6 +6,7 @@
 
 #include "import/material_needs.h"
 #include "import/scene_file/placement.h"
+#include "staging/framing.h"
 #include "viewer/model/shapes.h"
 
 namespace glint::viewer {
@@ -167,7 +168,7 @@ void attach_texture(Scene& scene, uint32_t material, Param param, Texture textur
     Input& input = scene.materials[material][param];
     input.texture = add_texture(scene, std::move(texture));
     if (type == ParamType::Color || input.value.x == 0) input.value = splat(1);
-    if (param == Param::Bump) input.value = splat(0.002F * scene_bounds(scene).radius());
+    if (param == Param::Bump) input.value = splat(0.002F * model_bounds(scene).radius());
     generate_missing_tangents(scene);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "staging/framing.h"
 #include "viewer/actions/camera.h"
 #include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
@@ -36,7 +37,7 @@ bool lens_rows(const Scene& scene, Camera& camera, float distance) {
         if (changed) camera.orthographic_size = 2 * distance * std::tan(radians(camera.fov_degrees) / 2);
         float height = camera.orthographic_size;
         if (!ui::option_slider("Height", "orthographic", height, {0, 2 * distance})) return changed;
-        camera.orthographic_size = height > 0 ? height : 2 * scene_bounds(scene).radius();
+        camera.orthographic_size = height > 0 ? height : 2 * model_bounds(scene).radius();
         return camera.orthographic_size > 0;
     }
     changed |= ui::option_slider("Field of view", "fov", camera.fov_degrees, {1, 120, "%.1f°"});

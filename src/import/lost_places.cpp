@@ -1,0 +1,55 @@
+#include "import/lost_places.h"
+
+#include <algorithm>
+#include <climits>
+
+#include "base/files.h"
+#include "import/file_finder.h"
+#include "import/import.h"
+
+namespace glint {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Those of the files that name others.
+std::set<fs::path> referring_folders(const Scene& scene) {
+    std::vector<std::string> extensions = scene_extensions();
+    extensions.emplace_back(".mtl");
+    std::set<fs::path> folders;
+    for (const fs::path& file : scene.files) {
+        if (std::ranges::count(extensions, lowercase_extension(file)) > 0) folders.insert(file.parent_path());
+    }
+    return folders;
+}
+
+/// An importer tries a reference as it is written, then without its leading folders, and last in the texture folders.
+void add_places(std::set<std::string>& places, std::string reference, const fs::path& folder) {
+    std::ranges::replace(reference, '\\', '/');
+    const fs::path name = fs::path(reference).filename();
+    if (name.empty() || reference.size() > PATH_MAX || reference.find('\0') != std::string::npos) return;
+    places.insert(folder / reference);
+    for (size_t slash = reference.find('/'); slash != std::string::npos; slash = reference.find('/', slash + 1)) {
+        places.insert(folder / reference.substr(slash + 1));
+    }
+    const bool looks_beside = is_source_folder(folder);
+    for (const std::string_view usual : kTextureFolders) {
+        places.insert(folder / usual / name);
+        if (looks_beside) places.insert(folder / ".." / usual / name);
+    }
+}
+
+}  // namespace
+
+std::vector<fs::path> lost_places(const Scene& scene) {
+    std::set<std::string> places;
+    for (const fs::path& folder : scene.lost_files.empty() ? std::set<fs::path>() : referring_folders(scene)) {
+        for (const LostFile& lost : scene.lost_files) add_places(places, lost.reference, folder);
+    }
+    for (const LostFile& lost : scene.lost_files) {
+        if (!lost.refused.empty()) places.insert(lost.refused);
+    }
+    return {places.begin(), places.end()};
+}
+
+}  // namespace glint

@@ -1,0 +1,65 @@
+#include "task/scene_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "import/file_finder.h"
+#include "import/import.h"
+#include "import/lost_places.h"
+#include "settings/option_values.h"
+
+namespace glint {
+
+namespace fs = std::filesystem;
+
+SceneFiles named_files(const fs::path& scene, const RenderOptions& options) {
+    SceneFiles files{.read = {scene}};
+    if (options.env) files.read.push_back(*options.env);
+    return files;
+}
+
+SceneFiles files_of(const Scene& scene) {
+    const auto texts = [](const auto& paths) { return std::vector<std::string>(paths.begin(), paths.end()); };
+    return {texts(scene.files), texts(lost_places(scene)), texts(scene.named_images)};
+}
+
+SceneFiles survey_files(const fs::path& scene, const RenderOptions& options) {
+    Diagnostics said_when_it_is_rendered;
+    const ImportOptions import{.animation = options.animation.value_or(""),
+                               .variant = options.variant.value_or(""),
+                               .defines = options.defines,
+                               .allowed_folders = options.allow_paths,
+                               .skip_images = true};
+    SceneFiles files = files_of(import_scene(scene, import, said_when_it_is_rendered));
+    if (options.env) files.read.push_back(*options.env);
+    files.read.insert(files.read.end(), files.named.begin(), files.named.end());
+    return files;
+}
+
+std::string survey_key(const fs::path& scene, const RenderOptions& options) {
+    RenderOptions chosen;
+    chosen.env = options.env;
+    chosen.animation = options.animation;
+    chosen.variant = options.variant;
+    chosen.defines = options.defines;
+    chosen.allow_paths = options.allow_paths;
+    return shell_word(scene.native()) + " " + shell_line(to_arguments(chosen));
+}
+
+bool may_seek_outputs(const FilePlan& plan, const fs::path& scene, const RenderOptions& options) {
+    if (!is_model_file(scene)) return plan.writes_documents_into("/");
+    std::vector<fs::path> folders = options.allow_paths;
+    folders.push_back(scene.parent_path());
+    for (const std::string_view usual : kTextureFolders) folders.push_back(scene.parent_path() / ".." / usual);
+    return std::ranges::any_of(folders, [&](const fs::path& folder) { return plan.writes_documents_into(folder); });
+}
+
+void plan_inputs(FilePlan& plan, const fs::path& scene, const SceneFiles& files) {
+    const std::string input = fmt::format("an input of {}", scene.string());
+    for (const std::string& file : files.read) plan.read(file, file == scene ? "a scene" : input);
+    for (const std::string& file : files.named) plan.read(file, input);
+    for (const std::string& file : files.sought) plan.seek(file, fmt::format("a file that {} lacks", scene.string()));
+}
+
+}  // namespace glint
