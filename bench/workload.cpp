@@ -48,6 +48,7 @@ public:
 
     std::string name() const override { return "recorder"; }
     void update(const CompiledScene& scene) override { tracer_->update(scene); }
+    void set_view(const SceneView& view) override { tracer_->set_view(view); }
     size_t memory_bytes() const override { return 0; }
 
     /// Call before a batch is run.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/geometry/geometry_view.h"
+#include "kernels/geometry/shells.h"
 #include "kernels/geometry/wide_bvh.h"
 #include "kernels/lights/light_data.h"
 #include "kernels/materials/material_data.h"
@@ -12,10 +13,13 @@ struct Tables;
 
 /// What a scene uses, so that schedulers and kernels can leave out the rest.
 enum SceneFeature : uint32_t {
-    kSceneCutouts = 1,     ///< Some object has kObjectCutout.
+    kSceneCutouts = 1,     ///< `is_solid_at` may say no.
     kSceneMedia = 2,       ///< Paths and shadow rays may carry a MediumStack.
     kSceneBoundaries = 4,  ///< Shadow rays may pass through surfaces, so an any-hit query does not settle them.
     kSceneFog = 8,         ///< Every ray is in a medium.
+    // A device sets these for one frame.
+    kSceneOpenShells = 16,
+    kSceneGroundTruth = 32,  ///< Nothing is left to chance: a surface is there if it is at least half opaque.
 };
 
 struct Fog {
@@ -40,10 +44,17 @@ struct SceneView {
     TextureView textures;
     LightView lights;
     ContactView contacts;
+    ShellView shells;
     Fog fog;
     const Tables* tables;
     uint32_t features;
     ShadeKinds shade_kinds;  ///< Those that `classify` can give.
 };
+
+GLINT_HD bool is_on_open_shell(const SceneView& scene, uint32_t object, uint32_t primitive) {
+    if (!(scene.features & kSceneOpenShells) || !(scene.geometry.objects[object].flags & kObjectShell)) return false;
+    const uint32_t shell = scene.shells.shell_of(object, primitive);
+    return shell != kNone && scene.shells.open[shell] != 0;
+}
 
 }  // namespace glint

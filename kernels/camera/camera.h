@@ -19,11 +19,17 @@ GLINT_HD float sample_filter(const Tables& tables, PixelFilter filter, float u) 
     return u - 0.5F;
 }
 
+/// Where a point of the image lies on the plane that `half_extent` is measured in.
+GLINT_HD Vec2 on_image_plane(const CameraData& camera, Vec2 image) {
+    return {(2 * (image.x + camera.shift.x) - 1) * camera.half_extent.x,
+            (1 - 2 * (image.y - camera.shift.y)) * camera.half_extent.y};
+}
+
 /// `image` runs from (0, 0) at the top left to (1, 1). The default `lens_sample` is the lens's centre.
 GLINT_HD Ray camera_ray(const CameraData& camera, Vec2 image, Vec2 lens_sample = {0.5F, 0.5F}) {
-    Vec3 on_plane{(2 * image.x - 1) * camera.half_extent.x, (1 - 2 * image.y) * camera.half_extent.y, 0};
+    Vec2 on_plane = on_image_plane(camera, image);
     const bool perspective = camera.projection == Projection::Perspective;
-    Vec3 origin = perspective ? Vec3{0, 0, 0} : on_plane;
+    Vec3 origin = perspective ? Vec3{0, 0, 0} : Vec3{on_plane.x, on_plane.y, 0};
     Vec3 per_depth = perspective ? Vec3{on_plane.x, on_plane.y, -1} : Vec3{0, 0, -1};
     if (camera.aperture_radius > 0) {
         Vec2 lens = sample_disk(lens_sample) * camera.aperture_radius;

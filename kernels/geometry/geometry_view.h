@@ -22,6 +22,9 @@ enum ObjectFlag : uint32_t {
     kObjectShadowCatcher = 16,
     kObjectInsideOut = 32,  ///< The front is the other side: inside a sphere, or where vertices run clockwise.
     kObjectFacetedShadows = 64,
+    kObjectShell = 128,        ///< Some of it belongs to a shell. It has kObjectCutout too.
+    kObjectHoles = 256,        ///< Its material is not opaque everywhere. It has kObjectCutout too.
+    kObjectOwnTangents = 512,  ///< They are its file's, and no texture's transform turns them.
 };
 
 /// One entry for each of the scene's objects, in the same order.

@@ -4,12 +4,19 @@
 
 namespace glint {
 
+/// The bits of a ray's seed that are not random.
+enum RayFlag : uint32_t {
+    kRayCarriesMedia = 1,
+    kRaySeesOpenShells = 2,  ///< It comes from the camera, at most by way of mirrors and smooth glass.
+    kRayFlags = 3,
+};
+
 /// Covers 0 < t < t_max: origins are already offset from their surface. The direction has unit length.
 struct alignas(16) Ray {
     Vec3 origin;
     float t_max;
     Vec3 direction;
-    uint32_t seed;  ///< Decides which partly opaque surfaces this ray passes.
+    uint32_t seed;  ///< Decides which partly opaque surfaces this ray passes. Holds RayFlags.
 
     GLINT_HD Vec3 at(float t) const { return origin + direction * t; }
 };

@@ -28,7 +28,8 @@ GLINT_HD LightSample towards(const EmitterPoint& point, const Emitter& emitter, 
     // A ray's direction is rounded too, which matters more the further it goes.
     const float clearance = point.error + 16 * kRoundoff * distance;
     Vec3 target = point.position + point.normal * (front ? clearance : -clearance);
-    return {quotient(offset, distance), target, false, false, emitter.emission, point.pdf_solid_angle};
+    return {quotient(offset, distance), target, false, emitter.varies == Emitter::kOnOpenShell, emitter.emission,
+            point.pdf_solid_angle};
 }
 
 /// One triangle of an object in the world. `emitter` gives the object, and what its triangles have in common.
@@ -113,6 +114,7 @@ GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Path
             paths, [](const Emitter& of) { return of.varies != 0; }, emitter),
         [](const SceneView& view, Emitter of, const EmitterPoint& at, const Receiver& lit, uint32_t random) {
             of.emission = varying_radiance(view, {0, at.uv, of.primitive, of.object}, faces(at, lit.position), random);
+            if (is_on_open_shell(view, of.object, of.primitive)) of.varies = Emitter::kOnOpenShell;
             return of;
         },
         scene, emitter, point, receiver, seed);

@@ -24,8 +24,11 @@ struct alignas(16) Emitter {
     EmitterKind kind;
     // These are truth values. A word each lets a CPU vectorize them beside the floats.
     uint32_t two_sided;
-    uint32_t varies;   ///< The material must be asked for the radiance at each point.
+    uint32_t varies;   ///< The material must be asked for the radiance at each point. See kOnOpenShell.
     uint32_t flipped;  ///< Triangle: `b` and `c` are the mesh's third and second vertex.
+
+    /// What `varies` becomes for a sample that no scattered ray can find.
+    static constexpr uint32_t kOnOpenShell = 2;
 };
 
 /// The light tree of a mesh, in its own space, which its instances share. Its leaves are triangles.
@@ -112,8 +115,9 @@ struct LightSample {
     /// A shadow ray aims at `target`, which is clear of the light's own surface; or, if `distant`, along `direction`.
     Vec3 target;
     uint32_t distant;
-    uint32_t
-        delta;  ///< No scattered ray can find it. The density is then a probability and the radiance an irradiance.
+    /// No scattered ray can find it. For a light with no size, the density is a probability and the radiance an
+    /// irradiance.
+    uint32_t delta;
     Vec3 radiance;
     float pdf_solid_angle;  ///< 0 if there is no sample.
 };

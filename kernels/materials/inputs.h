@@ -42,6 +42,7 @@ struct MaterialInputs {
     GLINT_HD Vec3 emitted_radiance(bool front) const {
         if (!has(kMaterialEmits) || !(front || has(kMaterialEmitsOnBack))) return {};
         Vec3 radiance = max(color(Param::EmissionColor) * scalar(Param::EmissionLuminance), splat(0));
+        if (has(kMaterialVertexEmission)) radiance *= max(at.vertex_color.xyz(), splat(0));
         const float coat = fraction(Param::CoatWeight);
         if (coat == 0) return radiance;
         const float passed = 1 - head_on_reflectance(index(Param::CoatIor));
@@ -55,9 +56,10 @@ private:
     }
 };
 
-/// The same for every query that one ray makes about one triangle. The seed's lowest bit is not random.
-GLINT_HD uint32_t hit_seed(uint32_t ray_seed, const Hit& hit) {
-    return hash(hash(ray_seed & ~1U, hit.object), hit.primitive);
+/// The same for every query that one ray makes about one triangle. For ground truth it picks a blend's heavier part.
+GLINT_HD uint32_t hit_seed(const SceneView& scene, uint32_t ray_seed, const Hit& hit) {
+    constexpr uint32_t kHalf = 1U << 31;
+    return scene.features & kSceneGroundTruth ? kHalf : hash(hash(ray_seed & ~kRayFlags, hit.object), hit.primitive);
 }
 
 /// Follows back materials and blends to the one material that shades this hit.

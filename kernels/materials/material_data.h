@@ -62,7 +62,8 @@ enum MaterialFlag : uint32_t {
     kMaterialFuzzy = 1 << 24,
     kMaterialFilmed = 1 << 25,
     kMaterialDisperses = 1 << 26,
-    kMaterialWaxy = 1 << 27,  ///< It has a subsurface weight, with or without a depth to walk in.
+    kMaterialWaxy = 1 << 27,            ///< It has a subsurface weight, with or without a depth to walk in.
+    kMaterialVertexEmission = 1 << 28,  ///< A field of `Material`.
 };
 
 struct alignas(16) InputData {

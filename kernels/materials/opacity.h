@@ -11,17 +11,30 @@ GLINT_HD float opacity_at(const SceneView& scene, uint32_t material, const Textu
     return chosen == material ? own : min(own, MaterialInputs{scene, scene.materials[chosen], at}.opacity());
 }
 
+/// Over a blend's choices, which are made at even steps.
+GLINT_HD float mean_opacity(const SceneView& scene, uint32_t material, const TextureCoordinates& at) {
+    const uint32_t choices = scene.materials[material].model == MaterialModel::Blend ? 64 : 1;
+    constexpr uint32_t kStep = 1U << 26;
+    float sum = 0;
+    GLINT_NO_UNROLL
+    for (uint32_t i = 0; i < choices; ++i) sum += opacity_at(scene, material, at, i * kStep + kStep / 2);
+    return sum / float(choices);
+}
+
 /// Whether the ray with this seed stops at a candidate hit on an object with kObjectCutout.
 /// The answer does not depend on the order in which candidates are found.
 GLINT_HD_CALL bool is_solid_at(const SceneView& scene, uint32_t object, uint32_t primitive, Vec2 uv, uint32_t seed) {
+    if (!(seed & kRaySeesOpenShells) && is_on_open_shell(scene, object, primitive)) return false;
+    const ObjectData& data = scene.geometry.objects[object];
+    if (!(data.flags & kObjectHoles)) return true;
     Hit hit{0, uv, primitive, object};
-    const uint32_t material = scene.geometry.objects[object].material;
     TextureCoordinates at{};
-    if (scene.materials[material].has(kMaterialTextured)) at = texture_coordinates(scene.geometry, hit);
-    const uint32_t choice = hit_seed(seed, hit);
+    if (scene.materials[data.material].has(kMaterialTextured)) at = texture_coordinates(scene.geometry, hit);
+    if (scene.features & kSceneGroundTruth) return mean_opacity(scene, data.material, at) >= 0.5F;
+    const uint32_t choice = hit_seed(scene, seed, hit);
     // A ray can meet one sphere twice, and must decide afresh each time.
-    const uint32_t face = scene.geometry.objects[object].shape == Shape::Sphere ? float_bits(uv.x) >> 18 : 0;
-    return unit_float(hash(choice + face)) < opacity_at(scene, material, at, choice);
+    const uint32_t face = data.shape == Shape::Sphere ? float_bits(uv.x) >> 18 : 0;
+    return unit_float(hash(choice + face)) < opacity_at(scene, data.material, at, choice);
 }
 
 }  // namespace glint

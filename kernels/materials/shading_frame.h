@@ -28,20 +28,25 @@ GLINT_HD TangentDirection read_normal_map(const MaterialInputs& inputs, Param ma
                                           const Surface& surface) {
     Vec3 texel = inputs.texture(map) * 2 - splat(1);
     const float scale = inputs.material.input(map).value.x;
-    return {texture_axes(inputs.scene.geometry, hit, surface.smooth_normal, inputs.binding(map).uv_set),
-            {texel.x * scale, texel.y * scale, max(texel.z, 0.0F)}};
+    // No normal points into its surface, so such a texel is of a map that holds only X and Y.
+    const float z = texel.z < 0 ? safe_sqrt(1 - sqr(texel.x) - sqr(texel.y)) : texel.z;
+    return {texture_axes(inputs.scene.geometry, inputs.scene.textures, hit, surface.smooth_normal,
+                         inputs.material.input(map).binding),
+            {texel.x * scale, texel.y * scale, z}};
 }
 
 /// The direction of the larger roughness.
 GLINT_HD TangentDirection read_anisotropy(const MaterialInputs& inputs, const Hit& hit, const Surface& surface) {
     Vec2 direction = unit_circle(inputs.scalar(Param::SpecularRotation) * (1.0F / 360));
-    int uv_set = 0;
+    // In glTF the tangents that a file lacks are the normal map's.
+    uint32_t binding = inputs.has(kMaterialGltfInputs) ? inputs.material.input(Param::Normal).binding : kNone;
     if (inputs.material.textured(Param::Tangent)) {
         Vec3 texel = inputs.texture(Param::Tangent) * 2 - splat(1);
         direction = {direction.x * texel.x - direction.y * texel.y, direction.y * texel.x + direction.x * texel.y};
-        uv_set = inputs.binding(Param::Tangent).uv_set;
+        binding = inputs.material.input(Param::Tangent).binding;
     }
-    return {texture_axes(inputs.scene.geometry, hit, surface.smooth_normal, uv_set), {direction.x, direction.y, 0}};
+    return {texture_axes(inputs.scene.geometry, inputs.scene.textures, hit, surface.smooth_normal, binding),
+            {direction.x, direction.y, 0}};
 }
 
 /// Tilts the normal by the height's gradient, from central differences along two directions on the surface.

@@ -25,9 +25,13 @@ struct alignas(16) MediumStack {
     float travelled;  ///< From the last scattering to the ray's origin, across invisible boundaries.
 };
 
-/// The lowest bit of a ray's seed spares most rays from touching their MediumStack.
-GLINT_HD bool carries_media(const Ray& ray) { return ray.seed & 1; }
-GLINT_HD uint32_t ray_seed(uint32_t random_bits, bool with_media) { return (random_bits & ~1U) | uint32_t(with_media); }
+/// The flag spares most rays from touching their MediumStack.
+GLINT_HD bool carries_media(const Ray& ray) { return ray.seed & kRayCarriesMedia; }
+
+GLINT_HD uint32_t ray_seed(uint32_t random_bits, bool with_media, bool sees_open_shells = false) {
+    return (random_bits & ~kRayFlags) | (with_media ? kRayCarriesMedia : 0U) |
+           (sees_open_shells ? kRaySeesOpenShells : 0U);
+}
 
 /// What a ray's stored stack holds, or an empty one if it carries none.
 GLINT_HD MediumStack media_of(const Ray& ray, const MediumStack& stored) {
@@ -36,7 +40,7 @@ GLINT_HD MediumStack media_of(const Ray& ray, const MediumStack& stored) {
 
 /// Hands a stack to a ray, if there is anything in it.
 GLINT_HD void attach_media(const MediumStack& stack, Ray& ray, MediumStack& stored) {
-    ray.seed = ray_seed(ray.seed, !stack.nesting.empty() || stack.travelled > 0);
+    ray.seed = ray_seed(ray.seed, !stack.nesting.empty() || stack.travelled > 0, ray.seed & kRaySeesOpenShells);
     if (carries_media(ray)) stored = stack;
 }
 

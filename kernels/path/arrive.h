@@ -69,16 +69,24 @@ GLINT_HD void add_emission(Paths paths, const Stage& stage, const Each<Paths, Pa
                              hits.at);
 }
 
-/// The paths that look through the back of a single-sided surface.
+/// A mirror shows an open shell as the camera does, unless the mirror is inside it.
+GLINT_HD bool passes_open_shell(const SceneView& scene, const PathState& path, const Hit& hit, const Encounter& met) {
+    return !is_camera_ray(path) && !(met.front && path.progress.has(kPathLookedIn)) &&
+           is_on_open_shell(scene, hit.object, hit.primitive);
+}
+
+/// The paths that look through a single-sided surface.
 template <ShadeKinds Kinds, class Paths>
 GLINT_HD Paths culled(Paths paths, const Each<Paths, PathState>& path, const SurfaceHits<Kinds, Paths>& hits) {
     if constexpr (!Handles<Kinds>::kMoreThanMatte) return paths.none();
-    return where(
+    const Paths from_behind = where(
         paths,
         [](const PathState& of, const Encounter& met) {
             return met.has(kMaterialCullsBack) && !met.front && is_camera_ray(of);
         },
         path, hits.encounter);
+    if (!(hits.scene.features & kSceneOpenShells)) return from_behind;
+    return from_behind | keep(paths, Named<passes_open_shell>{}, hits.scene, path, hits.hit, hits.encounter);
 }
 
 template <ShadeKinds Kinds, class Paths>

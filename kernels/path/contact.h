@@ -75,7 +75,8 @@ GLINT_HD_CALL ContactSide contact_side(const SceneView& scene, const Ray& ray, H
     const bool front = dot(surface.normal, ray.direction) <= 0;
     uint32_t index = scene.geometry.objects[hit.object].material;
     if (scene.materials[index].has(kMaterialChooses))
-        index = choose_material(scene, index, front, texture_coordinates(scene.geometry, hit), hit_seed(ray.seed, hit));
+        index = choose_material(scene, index, front, texture_coordinates(scene.geometry, hit),
+                                hit_seed(scene, ray.seed, hit));
     const MaterialData& material = scene.materials[index];
     const bool has_inside =
         material.has(kMaterialEncloses) || material.has(kMaterialSolid) || material.has(kMaterialSubsurface);

@@ -74,7 +74,8 @@ GLINT_HD float survival_probability(Vec3 throughput, const PathProgress& progres
 
 /// Counts the event and gives the path a new ray. That is in the same media, until `hand_on_media` says otherwise.
 GLINT_HD PathState moved_on(PathState path, Vec3 origin, Vec3 direction, float t_max) {
-    path.ray = {origin, t_max, direction, ray_seed(hash(path.ray.seed, 2), carries_media(path.ray))};
+    path.ray = {origin, t_max, direction,
+                ray_seed(hash(path.ray.seed, 2), carries_media(path.ray), !path.progress.has(kPathNonDelta))};
     path.progress.count_event();
     return path;
 }
@@ -99,6 +100,7 @@ GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex,
     progress.light_normal = length_squared(receiver_normal) == 0 ? 0 : pack_direction(receiver_normal);
     if (!starts_walk && !vertex.has(kVertexOnWalk)) progress.count_bounce();
     if (sample.scattering != Scattering::Delta) progress.set(kPathNonDelta);
+    progress.set(kPathLookedIn, false);
     if (through) progress.set(kPathRefracted, vertex.has(kVertexEnters) && !starts_walk);
 
     Vec3 throughput = path.weight.throughput * sample.weight;
@@ -195,6 +197,7 @@ GLINT_HD bool pass_through(const SceneView& scene, const Hit& hit, const Surface
                            const Joint& joint, const TextureCoordinates& at, PathState& path, MediumStack& stored) {
     const bool boundary = met.model == MaterialModel::Boundary;
     if (!boundary) path.weight.pdf_solid_angle = 0;
+    if (met.has(kMaterialCullsBack) && !met.front) path.progress.set(kPathLookedIn);
     path = moved_on(path, surface.position - surface.normal * (met.side() * surface.error), path.ray.direction,
                     path.ray.t_max - hit.t);
     if (MayCross && (scene.features & kSceneMedia)) {

@@ -15,7 +15,8 @@ GLINT_HD Encounter first_encounter(const SceneView& scene, const PathState& path
 
 GLINT_HD Encounter chosen_encounter(const SceneView& scene, const PathState& path, const Hit& hit, const Encounter& met,
                                     const TextureCoordinates& at) {
-    return encounter_with(scene, choose_material(scene, met.material, met.front, at, hit_seed(path.ray.seed, hit)),
+    return encounter_with(scene,
+                          choose_material(scene, met.material, met.front, at, hit_seed(scene, path.ray.seed, hit)),
                           met.object_flags, met.front);
 }
 

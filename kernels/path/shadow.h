@@ -33,7 +33,7 @@ GLINT_HD_CALL bool pass_boundary(const SceneView& scene, Hit hit, Ray& ray, Medi
     const Encounter met = encounter_with(scene, side.material, 0, side.front);
     stack = media_beyond(scene, stack, met, contact.joint, texture_coordinates(scene.geometry, contact.hit), false);
     Vec3 origin = contact.surface.position - contact.surface.normal * (met.side() * contact.surface.error);
-    const uint32_t seed = hash(ray.seed, 2);
+    const uint32_t seed = ray_seed(hash(ray.seed, 2), false);
     if (ray.t_max == kInfinity) {
         ray = {origin, kInfinity, ray.direction, seed};
     } else {

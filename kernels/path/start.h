@@ -34,7 +34,7 @@ GLINT_HD PathState with_camera_ray(PathState path, const FrameParams& frame, Pix
     Vec2 image{(float(int(pixel.x)) + 0.5F + offset.x) / float(frame.width),
                (float(int(pixel.y)) + 0.5F + offset.y) / float(frame.height)};
     path.ray = camera_ray(frame.camera, image, {u.z, u.w});
-    path.ray.seed = ray_seed(hash(path.key.pixel_seed, ~path.key.sample), false);
+    path.ray.seed = ray_seed(hash(path.key.pixel_seed, ~path.key.sample), false, true);
     return path;
 }
 

@@ -21,6 +21,7 @@ enum PathFlag : uint32_t {
     kPathNonDelta = 1,       ///< It has scattered other than by a mirror or smooth glass.
     kPathMonochromatic = 2,  ///< Dispersion has given it one wavelength.
     kPathRefracted = 4,      ///< Its last refraction was into something.
+    kPathLookedIn = 8,       ///< It has gone through a culled back since it last scattered.
 };
 
 struct alignas(16) PathProgress {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/surface.h"
+#include "kernels/textures/texture_data.h"
 
 namespace glint {
 
@@ -71,7 +72,7 @@ struct TextureAxes {
     Vec3 along_u, up;
 };
 
-GLINT_HD_LARGE TextureAxes texture_axes(const GeometryView& geometry, Hit hit, Vec3 normal, int uv_set) {
+GLINT_HD TextureAxes mesh_axes(const GeometryView& geometry, Hit hit, Vec3 normal, int uv_set) {
     const ObjectData& object = geometry.objects[hit.object];
     const MeshData* mesh = object.shape == Shape::Mesh ? &geometry.meshes[object.mesh] : nullptr;
     if (mesh && mesh->first_tangent != kNone) {
@@ -83,6 +84,35 @@ GLINT_HD_LARGE TextureAxes texture_axes(const GeometryView& geometry, Hit hit, V
     }
     UvDerivatives derivatives = uv_derivatives(geometry, hit, uv_set);
     return {object.to_world.vector(derivatives.by_u), -object.to_world.vector(derivatives.by_v)};
+}
+
+/// The axes that the mesh would have with the transform baked into its UVs. They stay as smooth as its own: the
+/// triangle gives only the shape that a square of UVs has on it.
+GLINT_HD TextureAxes turned_axes(const GeometryView& geometry, Hit hit, Vec3 normal, const TextureAxes& axes,
+                                 const TextureBinding& map) {
+    const Affine& to_world = geometry.objects[hit.object].to_world;
+    const UvTransform& m = map.transform;
+    UvDerivatives derivatives = uv_derivatives(geometry, hit, map.uv_set);
+    Vec3 by_u = to_world.vector(derivatives.by_u);
+    const float mirrored = m.u.x * m.v.y < m.u.y * m.v.x ? -1 : 1;
+    // The inverse's first column: the step in the mesh's UVs that changes the transformed u alone.
+    Vec3 step = (by_u * m.v.y - to_world.vector(derivatives.by_v) * m.u.y) * mirrored;
+    Vec3 forward = normalize_or(by_u, {});
+    const float along = dot(step, forward);
+    const float across = length(step - forward * along) * (m.u.y * mirrored < 0 ? -1 : 1);
+    Vec3 x = normalize_or(axes.along_u - normal * dot(normal, axes.along_u), {});
+    Vec3 y = facing(cross(normal, x), axes.up);
+    return {x * along + y * across, (y * along - x * across) * mirrored};
+}
+
+/// Of the texture with this binding, or with kNone of the mesh's first UVs.
+GLINT_HD_LARGE TextureAxes texture_axes(const GeometryView& geometry, const TextureView& textures, Hit hit, Vec3 normal,
+                                        uint32_t binding) {
+    TextureAxes axes = mesh_axes(geometry, hit, normal, binding == kNone ? 0 : textures.bindings[binding].uv_set);
+    if (binding == kNone || !textures.bindings[binding].turned ||
+        (geometry.objects[hit.object].flags & kObjectOwnTangents))
+        return axes;
+    return turned_axes(geometry, hit, normal, axes, textures.bindings[binding]);
 }
 
 /// The space of normal maps about `normal`, which points to the front: x runs along u and y up the image. It is

@@ -26,8 +26,8 @@ struct TextureBinding {
     Wrap wrap_u, wrap_v;
     uint8_t uv_set;
     bool srgb, nearest;
-    bool scalar;  ///< The input wants one number.
-    uint32_t padding;
+    bool scalar;      ///< The input wants one number.
+    uint32_t turned;  ///< The transform changes which way the image runs.
 };
 
 struct TextureView {

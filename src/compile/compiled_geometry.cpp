@@ -53,6 +53,12 @@ Affine precise_inverse(const Affine& m) {
     return result;
 }
 
+bool has_own_tangents(const Scene& scene, const Object& object) {
+    if (object.fixed_tangents) return true;
+    return object.shape == Shape::Mesh && !scene.meshes[object.mesh]->tangents.empty() &&
+           !scene.meshes[object.mesh]->generated_tangents;
+}
+
 std::vector<uint32_t> first_with_each_name(const std::vector<Object>& objects) {
     std::unordered_map<std::string_view, uint32_t> first;
     std::vector<uint32_t> matte_ids(objects.size());
@@ -63,9 +69,10 @@ std::vector<uint32_t> first_with_each_name(const std::vector<Object>& objects) {
 
 }  // namespace
 
-void CompiledGeometry::update(const Scene& scene, std::span<const uint8_t> cutout_materials) {
+void CompiledGeometry::update(const Scene& scene, std::span<const uint8_t> cutout_materials,
+                              std::span<const uint32_t> shell_objects) {
     if (sources != scene.meshes) update_meshes(scene);
-    update_objects(scene, cutout_materials);
+    update_objects(scene, cutout_materials, shell_objects);
 }
 
 void CompiledGeometry::update_meshes(const Scene& scene) {
@@ -91,7 +98,8 @@ void CompiledGeometry::update_meshes(const Scene& scene) {
     sources = scene.meshes;
 }
 
-void CompiledGeometry::update_objects(const Scene& scene, std::span<const uint8_t> cutout_materials) {
+void CompiledGeometry::update_objects(const Scene& scene, std::span<const uint8_t> cutout_materials,
+                                      std::span<const uint32_t> shell_objects) {
     std::vector<ObjectData> data;
     data.reserve(scene.objects.size());
     bounds_ = {};
@@ -101,15 +109,17 @@ void CompiledGeometry::update_objects(const Scene& scene, std::span<const uint8_
         const Affine to_object = precise_inverse(object.to_world);
         uint32_t flags = 0;
         if (!object.visible || bounds.empty() || !is_finite(to_object)) flags |= kObjectHidden;
-        if (cutout_materials[object.material]) flags |= kObjectCutout;
+        if (cutout_materials[object.material]) flags |= kObjectCutout | kObjectHoles;
         if (precise_determinant(object.to_world) < 0) flags |= kObjectMirrored;
         if (object.to_world == Affine{}) flags |= kObjectUntransformed;
         if (object.shadow_catcher) flags |= kObjectShadowCatcher;
         if (object.shape == Shape::Mesh && scene.meshes[object.mesh]->faceted_shadows) flags |= kObjectFacetedShadows;
+        if (has_own_tangents(scene, object)) flags |= kObjectOwnTangents;
         if (object.inside_out) flags |= kObjectInsideOut;
         if (!(flags & kObjectHidden)) bounds_.add(bounds);
         data.push_back({object.shape, object.mesh, object.material, flags, object.to_world, to_object});
     }
+    for (const uint32_t index : shell_objects) data[index].flags |= kObjectCutout | kObjectShell;
     objects.assign(std::move(data));
     matte_ids.assign(first_with_each_name(scene.objects));
 }

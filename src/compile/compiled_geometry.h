@@ -13,8 +13,9 @@ namespace glint {
 /// The scene's meshes and objects as flat arrays.
 class CompiledGeometry {
 public:
-    /// `cutout_materials` has a non-zero entry for each material with holes.
-    void update(const Scene& scene, std::span<const uint8_t> cutout_materials);
+    /// `cutout_materials` has a non-zero entry for each material with holes. `shell_objects` lists those with shells.
+    void update(const Scene& scene, std::span<const uint8_t> cutout_materials,
+                std::span<const uint32_t> shell_objects = {});
     GeometryView view(const PlaceArray& place) const;
     /// Of the objects that can be hit.
     const Bounds& bounds() const { return bounds_; }
@@ -33,7 +34,8 @@ public:
 
 private:
     void update_meshes(const Scene& scene);
-    void update_objects(const Scene& scene, std::span<const uint8_t> cutout_materials);
+    void update_objects(const Scene& scene, std::span<const uint8_t> cutout_materials,
+                        std::span<const uint32_t> shell_objects);
 
     Bounds bounds_;
 };

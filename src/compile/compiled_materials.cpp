@@ -67,6 +67,7 @@ struct Inspector {
 
     bool encloses(bool scene_has_fog) const {
         const bool filled = data.has(kMaterialGivenInterior) || has_dielectric(TransmissionDepth);
+        if (is(MaterialModel::ThinDielectric)) return filled;
         return transmits() && !data.has(kMaterialThinWalled) &&
                (filled || nests() || data.priority > 0 || scene_has_fog);
     }
@@ -76,7 +77,7 @@ struct Inspector {
     }
 
     bool textured() const {
-        return data.has(kMaterialVertexColors) || data.has(kMaterialVertexAlpha) ||
+        return data.has(kMaterialVertexColors) || data.has(kMaterialVertexAlpha) || data.has(kMaterialVertexEmission) ||
                std::ranges::any_of(data.inputs, [](const InputData& input) { return input.binding != kNone; });
     }
 
@@ -95,7 +96,8 @@ uint32_t stated_flags(const Material& material) {
            flag_if(material.vertex_alpha, kMaterialVertexAlpha) | flag_if(material.unlit, kMaterialUnlit) |
            flag_if(material.emits_on_back, kMaterialEmitsOnBack) | flag_if(material.nonlinear, kMaterialNonlinear) |
            flag_if(material.interior.has_value(), kMaterialGivenInterior) | flag_if(material.emits(), kMaterialEmits) |
-           flag_if(material.culls_back, kMaterialCullsBack);
+           flag_if(material.culls_back, kMaterialCullsBack) |
+           flag_if(material.vertex_emission, kMaterialVertexEmission);
 }
 
 uint32_t derived_flags(const Inspector& is, const Material& material, bool scene_has_fog) {
@@ -154,9 +156,9 @@ Reach own_reach(const MaterialData& data) {
         .boundary = data.model == MaterialModel::Boundary,
         .classic = data.model == MaterialModel::Conductor || data.model == MaterialModel::Plastic,
         .layers = data.model == MaterialModel::Layered && !data.has(kMaterialLambert),
-        .varies =
-            cutout || std::ranges::any_of(std::array{EmissionColor, EmissionLuminance, CoatWeight, CoatColor, CoatIor},
-                                          textured)};
+        .varies = cutout || data.has(kMaterialVertexEmission) ||
+                  std::ranges::any_of(std::array{EmissionColor, EmissionLuminance, CoatWeight, CoatColor, CoatIor},
+                                      textured)};
 }
 
 /// A blend's own emission and interior hold for its parts. Other objects may use those too, so it gets copies.
@@ -181,6 +183,7 @@ private:
         if (owner.emits()) {
             for (const Param param : {EmissionColor, EmissionLuminance}) copy[param] = owner[param];
             copy.emits_on_back = owner.emits_on_back;
+            copy.vertex_emission = owner.vertex_emission;
         }
         if (owner.interior) copy.interior = owner.interior;
         if (copy.back != kNone) copy.back = copy_for(owner, copy.back, depth + 1);

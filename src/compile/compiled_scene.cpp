@@ -3,6 +3,7 @@
 #include "compile/bvh/compiled_bvh.h"
 #include "compile/compiled_contacts.h"
 #include "compile/lights/compiled_lights.h"
+#include "compile/shells/compiled_shells.h"
 #include "compile/tables/tables.h"
 
 namespace glint {
@@ -18,6 +19,7 @@ const void* in_place(const ArrayInfo& array) { return array.data; }
 struct CompiledScene::Parts {
     CompiledTextures textures;
     CompiledMaterials materials;
+    CompiledShells shells;
     CompiledGeometry geometry;
     CompiledBvh bvh;
     CompiledContacts contacts;
@@ -66,7 +68,8 @@ void CompiledScene::update(const Scene& scene) {
     std::vector<uint8_t> cutouts;
     cutouts.reserve(scene.materials.size());
     for (const CompiledMaterials::Reach& reach : parts.materials.reach) cutouts.push_back(reach.cutout);
-    parts.geometry.update(scene, cutouts);
+    parts.shells.update(scene, parts.materials.materials.get());
+    parts.geometry.update(scene, cutouts, parts.shells.objects());
     // Contacts are found with our own BVH, whatever traces the rays.
     const bool crossed = parts.contacts.update_objects(parts.geometry, parts.materials.materials.get());
     if (options_.build_bvh || crossed)
@@ -86,11 +89,13 @@ SceneView CompiledScene::view(const PlaceArray& place) const {
     SceneView view = parts_->surfaces(place);
     view.bvh = parts_->bvh.view(place);
     view.contacts = parts_->contacts.view(place);
+    view.shells = parts_->shells.view(place);
     view.lights = parts_->lights.view(place);
     return view;
 }
 
 SceneView CompiledScene::host_view() const { return view(in_place); }
 const CompiledGeometry& CompiledScene::geometry() const { return parts_->geometry; }
+std::span<const Shell> CompiledScene::shells() const { return parts_->shells.get(); }
 
 }  // namespace glint

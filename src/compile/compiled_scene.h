@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "compile/compiled_geometry.h"
+#include "compile/shells/shell.h"
 #include "kernels/path/frame_params.h"
 #include "kernels/scene_view.h"
 
@@ -30,6 +31,8 @@ public:
 
     const CompileOptions& options() const { return options_; }
     const CompiledGeometry& geometry() const;
+    /// Valid until the next update.
+    std::span<const Shell> shells() const;
 
 private:
     struct Parts;

@@ -25,6 +25,9 @@ std::map<const Bitmap*, BitmapUse> bitmap_uses(const Scene& scene) {
     return uses;
 }
 
+/// One that collapses the UVs gives the image no direction, and so leaves the mesh's.
+bool turns(const UvTransform& m) { return m.u.x * m.v.y != m.u.y * m.v.x && (m.u.y != 0 || m.u.x < 0 || m.v.y < 0); }
+
 }  // namespace
 
 void CompiledTextures::update(const Scene& scene) {
@@ -72,7 +75,8 @@ TextureBinding CompiledTextures::bind(const Texture& texture, const Input& input
             .uv_set = texture.uv_set,
             .srgb = texture.srgb,
             .nearest = texture.nearest,
-            .scalar = scalar};
+            .scalar = scalar,
+            .turned = texture.kind != TextureKind::Noise && turns(texture.transform)};
 }
 
 }  // namespace glint

@@ -3,18 +3,6 @@
 namespace glint {
 namespace {
 
-/// The length, in pixels, of the side that the camera's field of view spans.
-float spanned_pixels(FovAxis axis, float width, float height) {
-    switch (axis) {
-        case FovAxis::Horizontal: return width;
-        case FovAxis::Diagonal: return std::hypot(width, height);
-        case FovAxis::Smaller: return min(width, height);
-        case FovAxis::Larger: return max(width, height);
-        case FovAxis::Vertical: break;
-    }
-    return height;
-}
-
 CameraData compile_camera(const Camera& camera, float width, float height) {
     const float half_span = camera.projection == Projection::Perspective ? std::tan(radians(camera.fov_degrees) / 2)
                                                                          : camera.orthographic_size / 2;
@@ -23,6 +11,7 @@ CameraData compile_camera(const Camera& camera, float width, float height) {
     return {.to_world = {normalize_or(m.x, {1, 0, 0}), normalize_or(m.y, {0, 1, 0}), normalize_or(m.z, {0, 0, 1}),
                          m.origin},
             .half_extent = {per_pixel * width, per_pixel * height},
+            .shift = camera.shift,
             .aperture_radius = camera.aperture_radius,
             .focus_distance = camera.focus_distance,
             .near_clip = camera.near_clip,

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "import/context.h"
+#include "import/mitsuba/mesh_needs.h"
 
 namespace glint {
 
@@ -20,6 +21,8 @@ Scene read_scene_file(const std::filesystem::path& path, ImportContext& context)
 /// in range. It has normals only if the file has. Texture coordinates are the file's own, not turned upside down;
 /// colours are linear. An OBJ has one vertex for each distinct combination of v, vt and vn.
 Mesh read_obj_mesh(const std::filesystem::path& path, ImportContext& context);
-Mesh read_ply_mesh(const std::filesystem::path& path, ImportContext& context);
+/// The colours are the attribute, if one is named.
+Mesh read_ply_mesh(const std::filesystem::path& path, ImportContext& context,
+                   const mitsuba::MeshAttribute& colors = {});
 
 }  // namespace glint

@@ -161,7 +161,9 @@ private:
 }  // namespace
 
 void generate_tangents(Mesh& mesh, uint32_t uv_set) {
-    if (mesh.tangents.empty() && !mesh.uvs.at(uv_set).empty()) TangentBuilder(mesh, uv_set).run();
+    if (!mesh.tangents.empty() || mesh.uvs.at(uv_set).empty()) return;
+    TangentBuilder(mesh, uv_set).run();
+    mesh.generated_tangents = true;
 }
 
 }  // namespace glint

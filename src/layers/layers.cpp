@@ -173,8 +173,8 @@ std::vector<float> world_to_ndc(const Affine& to_camera, const CameraData& camer
     for (size_t row = 0; row < 16; row += 4) {
         float* p = &matrix[row];
         if (camera.projection == Projection::Perspective) p[3] = p[2];
-        p[0] = (p[3] + p[0] / camera.half_extent.x) / 2;
-        p[1] = (p[3] - p[1] / camera.half_extent.y) / 2;
+        p[0] = (p[3] + p[0] / camera.half_extent.x) / 2 - p[3] * camera.shift.x;
+        p[1] = (p[3] - p[1] / camera.half_extent.y) / 2 + p[3] * camera.shift.y;
     }
     if (camera.projection == Projection::Perspective) matrix[14] -= 1;  // Keeps the matrix invertible.
     return matrix;

@@ -27,10 +27,11 @@ uint32_t sample_goal(const Scene& scene, const RenderOptions& options) {
 }  // namespace
 
 ProgressiveRender::ProgressiveRender(Device& device, const Scene& scene, const FrameParams& frame,
-                                     const RenderOptions& options)
+                                     const RenderOptions& options, MendNames bearing)
     : device_(device),
       frame_(frame),
       options_(options),
+      mends_{.applied = all_mends(), .bearing = std::move(bearing)},
       done_{options.sample_range.value_or(SampleRange{}).first, 0},
       goal_(sample_goal(scene, options)),
       time_limit_(options.time.value_or(kInfinity)) {

@@ -11,7 +11,9 @@ namespace glint {
 class ProgressiveRender {
 public:
     /// Begins the frame on a device that has the scene. Throws an InputError if the checkpoint does not belong to it.
-    ProgressiveRender(Device& device, const Scene& scene, const FrameParams& frame, const RenderOptions& options);
+    /// `bearing` holds the mends that only the compiled scene tells of.
+    ProgressiveRender(Device& device, const Scene& scene, const FrameParams& frame, const RenderOptions& options,
+                      MendNames bearing);
 
     /// Every pixel ends with at least one sample. Fills in the result's samples, render time and checkpoint error.
     Film run(const RenderHooks& hooks, RenderResult& result);
@@ -34,7 +36,7 @@ private:
     FrameParams frame_;
     const RenderOptions& options_;
     std::string identity_;
-    MendRecord mends_{.applied = all_mends()};
+    MendRecord mends_;
     SampleRange done_;
     uint32_t goal_;  ///< For `done_.count`.
     double time_limit_;

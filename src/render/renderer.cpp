@@ -52,7 +52,8 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
     Stopwatch watch;
     upload(scene, options);
     check_memory(frame, options, *device_);
-    ProgressiveRender progressive(*device_, scene, frame, options);
+    ProgressiveRender progressive(*device_, scene, frame, options,
+                                  compiled_->shells().empty() ? MendNames() : MendNames{"inward-shells"});
     stats = {device_->id(), device_->description(), frame.width, frame.height, frame.seed};
     stats.triangles = triangle_count(scene);
     stats.seconds.build = watch.seconds();

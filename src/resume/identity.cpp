@@ -141,6 +141,8 @@ std::string render_identity(const Scene& scene, const FrameParams& frame, const 
     const Sky& sky = scene.sky;
     add("sky", fmt::format("{} {} {} {}", sky_name(sky.kind), to_text(sky.color), sky.strength, sky.rotation_degrees));
     add("camera", camera_text(frame.camera, scene.anchor));
+    const Vec2 shift = scene.cameras.at(scene.active_camera).shift;
+    add("lens shift", shift == Vec2{0, 0} ? "" : fmt::format("{},{}", shift.x, shift.y));
     add(kLayersLine, fmt::format("{}", fmt::join(kept_layers(scene, options), " ")));
     for (const OptionSpec& spec : option_table()) {
         if (spec.identity == InIdentity::AsLine || (spec.identity == InIdentity::IfAdaptive && options.noise_target))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 
 #include "kernels/camera/camera_data.h"
@@ -8,6 +9,18 @@ namespace glint {
 
 /// The side of the image that a camera's field of view, or its orthographic size, spans.
 enum class FovAxis { Vertical, Horizontal, Diagonal, Smaller, Larger };
+
+/// The length of that side.
+inline float spanned_pixels(FovAxis axis, float width, float height) {
+    switch (axis) {
+        case FovAxis::Horizontal: return width;
+        case FovAxis::Diagonal: return std::hypot(width, height);
+        case FovAxis::Smaller: return min(width, height);
+        case FovAxis::Larger: return max(width, height);
+        case FovAxis::Vertical: break;
+    }
+    return height;
+}
 
 struct Camera {
     std::string name;

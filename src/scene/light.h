@@ -54,6 +54,7 @@ struct Sky {
     /// Daylight. Azimuth runs from +X towards +Z; turbidity from 1, pure air, to 10, haze.
     float sun_elevation_degrees = 35, sun_azimuth_degrees = 45, turbidity = 2.5F;
     float sun_scale = 1, sky_scale = 1;  ///< Daylight: they multiply the sun's disk, and all the rest.
+    bool mitsuba_daylight = false;       ///< As strong as Mitsuba's `sunsky`, and black below the horizon.
 
     bool operator==(const Sky&) const = default;
 };

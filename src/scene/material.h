@@ -79,12 +79,14 @@ struct Material {
     bool gltf_inputs = false;
     bool vertex_colors = false;  ///< They multiply BaseColor, and their alpha Opacity if `vertex_alpha`.
     bool vertex_alpha = false;
-    bool unlit = false;  ///< Shows BaseColor to the camera and in mirrors, and neither reflects nor lights.
+    bool vertex_emission = false;  ///< Vertex colours multiply EmissionColor.
+    bool unlit = false;            ///< Shows BaseColor to the camera and in mirrors, and neither reflects nor lights.
     /// If false, a surface that transmits nothing is black from behind, as Mitsuba's are without `twosided`.
     bool reflects_on_back = true;
     bool emits_on_back = true;
-    bool culls_back = false;  ///< The camera looks through the back, as in a rasteriser. Light still meets both sides.
-    float alpha_cutoff = 0;   ///< If positive, Opacity below it is 0 and the rest is 1.
+    /// The camera looks through the back, as in a rasteriser. Light meets both sides, except on an open shell.
+    bool culls_back = false;
+    float alpha_cutoff = 0;  ///< If positive, Opacity below it is 0 and the rest is 1.
 
     Microfacets microfacets = Microfacets::Ggx;  ///< Conductor, Dielectric and Plastic.
     bool nonlinear = false;                      ///< Plastic: reflections inside the coating deepen the colour.

@@ -18,8 +18,9 @@ struct Mesh {
     std::array<std::vector<Vec2>, 2> uvs;
     std::vector<Vec4> colors;  ///< Linear RGBA.
     std::vector<TriangleIndices> triangles;
-    bool faceted_shadows = false;  ///< As in Mitsuba, rays leave from the flat triangles, whatever the normals say.
-    Vec3d anchor;                  ///< The file's coordinates are this plus `positions`.
+    bool generated_tangents = false;  ///< They follow from the UVs, so a texture's transform turns them.
+    bool faceted_shadows = false;     ///< As in Mitsuba, rays leave from the flat triangles, whatever the normals say.
+    Vec3d anchor;                     ///< The file's coordinates are this plus `positions`.
 
     Bounds bounds() const;
 };

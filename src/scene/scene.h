@@ -25,6 +25,7 @@ struct Object {
     bool visible = true;
     bool inside_out = false;  ///< Swaps front and back.
     bool shadow_catcher = false;
+    bool fixed_tangents = false;  ///< As in Mitsuba, no texture's transform turns them.
 
     bool operator==(const Object&) const = default;
 };

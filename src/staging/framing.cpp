@@ -135,6 +135,7 @@ Camera camera_on(Side side, const Affine& level) {
 
 Camera fit_camera(Camera camera, std::span<const Vec3> points, float aspect, float fill) {
     if (points.empty()) return camera;
+    camera.shift = {0, 0};
     Affine& frame = camera.to_world;
     frame = {normalize_or(frame.x, {1, 0, 0}), normalize_or(frame.y, {0, 1, 0}), normalize_or(frame.z, {0, 0, 1}),
              points.front()};

@@ -87,6 +87,19 @@ TEST_F(CudaDevice, AimsAtTheSamePortalsAsTheCpu) {
     }
 }
 
+TEST_F(CudaDevice, OpensTheSameShellsAsTheCpu) {
+    Job job(Contents::Classic);
+    Material outline = lamp(splat(0.1F), splat(0.5F));
+    outline.culls_back = true;
+    add(job.scene, cube(), outline, scaling(splat(1.5F))).inside_out = true;
+    job.compiled.update(job.scene);
+    ASSERT_EQ(job.compiled.shells().size(), 1U);
+    const std::vector<double> reference = reference_film(job.compiled, job.frame, 4);
+    EXPECT_TRUE(same_bits(job.film_from(*open_cpu()), reference));
+    for (const char* tunables : {"schedule=wavefront,tail=0", "schedule=fused"})
+        expect_same_picture(job.film_from(*open_tuned(tunables)), reference, job.frame.film);
+}
+
 TEST_F(CudaDevice, FindsTheSameSliversAsTheCpu) {
     Job job(Contents::Matte);
     const Scene slivers = shapes::workshop(300);

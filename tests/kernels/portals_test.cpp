@@ -23,10 +23,10 @@ Portals four_portals() {
 Portals portals_of(const Scene& scene, const Camera& camera) {
     CompiledScene compiled;
     compiled.update(scene);
-    const auto trace = [&](std::span<const Ray> rays, Hit* hits) {
+    const auto trace = [&](const SceneView&, std::span<const Ray> rays, Hit* hits) {
         for (const Ray& ray : rays) *hits++ = pick(compiled, ray);
     };
-    return PortalFinder().find(compiled.host_view(), frame_params(camera, scene.settings).camera, trace);
+    return find_portals(compiled.host_view(), frame_params(camera, scene.settings).camera, trace);
 }
 
 Scene room_under(SkyKind sky) {

@@ -115,6 +115,26 @@ TEST_F(Mitsuba, MediaAreRenderedOnlyIfTheIntegratorWould) {
     EXPECT_THAT(plain.messages, HasSubstr("volpath"));
 }
 
+TEST_F(Mitsuba, AnOldSunAndSkyMakeOneDaylight) {
+    const std::string sun =
+        "<emitter type='sun'><float name='scale' value='3'/><float name='hour' value='12'/></emitter>";
+    const std::string sky = "<emitter type='sky'><float name='scale' value='2'/></emitter>";
+    EXPECT_EQ(load(sun, "0.5.0").scene.sky.sky_scale, 0);
+    EXPECT_EQ(load(sky, "0.5.0").scene.sky.sun_scale, 0);
+    const Sky both = load(sky + sun, "0.5.0").scene.sky;
+    EXPECT_EQ(both.sun_scale, 3);
+    EXPECT_EQ(both.sky_scale, 2);
+    EXPECT_GT(both.sun_elevation_degrees, 75);
+    EXPECT_EQ(both, load(sun + sky, "0.5.0").scene.sky);
+}
+
+TEST_F(Mitsuba, ALampWhoseTextureIsLostIsDark) {
+    EXPECT_FALSE(on_a_disk("<emitter type='area'><texture name='radiance' type='bitmap'>"
+                           "<string name='filename' value='gone.png'/></texture></emitter>")
+                     .material()
+                     .emits());
+}
+
 TEST_F(Mitsuba, WhatIsLeftOutIsSaid) {
     const std::pair<std::string, std::string> cases[] = {
         {"<shape type='sphere'><float name='raduis' value='2'/></shape>", "the property \"raduis\""},

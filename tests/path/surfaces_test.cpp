@@ -20,8 +20,8 @@ Picture shown(const Texture& texture, Channel channel = Channel::Rgb, float offs
 }
 
 /// The shading normal of a white square, from its brightness under three suns.
-Vec3 shading_normal(Scene scene, const Material& material, const Affine& to_world = {}) {
-    add(scene, square(), material, to_world);
+Vec3 shading_normal(Scene scene, const Material& material, const Affine& to_world = {}, const Mesh& mesh = square()) {
+    add(scene, mesh, material, to_world);
     scene.settings.max_bounces = 1;
     const auto brightness = [&](Vec3 towards) {
         scene.lights = {{.kind = LightKind::Sun, .direction = -towards, .intensity = kPi * length(towards)}};
@@ -29,6 +29,28 @@ Vec3 shading_normal(Scene scene, const Material& material, const Affine& to_worl
     };
     const float z = brightness({0, 0, 1});
     return {brightness({1, 0, 1}) - z, brightness({0, 1, 1}) - z, z};
+}
+
+/// Its UVs are stretched and sheared, so that no two of their axes are alike.
+Mesh skewed_square(const UvTransform& baked = {}) {
+    Mesh mesh = square();
+    for (Vec2& uv : mesh.uvs[0]) uv = baked.point({2 * uv.x + 0.5F * uv.y, 0.3F * uv.x + uv.y});
+    return mesh;
+}
+
+const UvTransform kTurns[] = {{{0, 1}, {-1, 0}}, {{-1, 0}, {0, -1}},      {{-2, 0}, {0, 1}},
+                              {{1, 0}, {0, -3}}, {{4, -3}, {0.6F, 0.8F}}, {{-4, -3}, {-0.6F, 0.8F}}};
+
+uint32_t add_tilted_map(Scene& scene, const UvTransform& transform) {
+    const Vec3 texel = normalize({0.3F, 0.2F, 1}) * 0.5F + splat(0.5F);
+    return add_texture(scene, {.bitmap = float_bitmap(1, {texel}), .transform = transform});
+}
+
+Vec3 mapped_normal(const Mesh& mesh, const UvTransform& transform, const Affine& to_world = {}) {
+    Scene scene;
+    Material material = matte(splat(1));
+    material[Normal].texture = add_tilted_map(scene, transform);
+    return shading_normal(scene, material, to_world, mesh);
 }
 
 Mesh smooth_ball(uint32_t rings) {
@@ -78,6 +100,51 @@ TEST(Normals, AMapTiltsRightAndUpTheImageEvenWhenMirrored) {
     material[Normal].texture = add_texture(scene, {.bitmap = float_bitmap(1, {tilted * 0.5F + splat(0.5F)})});
     EXPECT_TRUE(close_to(shading_normal(scene, material), tilted, 1e-3F));
     EXPECT_TRUE(close_to(shading_normal(scene, material, scaling({-1, 1, 1})), tilted * Vec3{-1, 1, 1}, 1e-3F));
+}
+
+TEST(Normals, ATexturesTransformGivesWhatBakingItWould) {
+    Mesh generated = skewed_square();
+    generated.tangents.assign(4, with_w(normalize({1, 0.3F, 0}), 1));
+    generated.generated_tangents = true;
+    for (const UvTransform& turn : kTurns) {
+        for (const Affine& to_world : {Affine{}, scaling({-1, 3, 1})}) {
+            const Vec3 baked = mapped_normal(skewed_square(turn), {}, to_world);
+            EXPECT_TRUE(close_to(mapped_normal(skewed_square(), turn, to_world), baked, 0, 1e-3F));
+            EXPECT_TRUE(close_to(mapped_normal(generated, turn, to_world), baked, 0, 1e-3F));
+        }
+    }
+}
+
+TEST(Normals, AFilesOwnTangentsAreNotTurned) {
+    Mesh mesh = square();
+    mesh.tangents.assign(4, {1, 0, 0, 1});
+    EXPECT_TRUE(close_to(mapped_normal(mesh, kTurns[0]), normalize({0.3F, 0.2F, 1}), 1e-3F));
+}
+
+TEST(Normals, ACoatAndAnisotropyTurnWithTheirTextures) {
+    for (const Param map : {CoatNormal, Tangent}) {
+        const auto highlight = [&](const Mesh& mesh, const UvTransform& transform) {
+            Scene scene;
+            Material material = Material().set(BaseColor, 0).set(SpecularAnisotropy, map == Tangent ? 0.9F : 0);
+            material.set(CoatWeight, map == CoatNormal ? 1 : 0).set(CoatRoughness, 0.4F);
+            material[map].texture = add_tilted_map(scene, transform);
+            add(scene, mesh, material);
+            scene.lights = {{.kind = LightKind::Sun, .direction = -normalize({0.4F, 0.1F, 1})}};
+            return render(scene, front_view(), 1, 4).mean();
+        };
+        const Vec3 baked = highlight(skewed_square(kTurns[4]), {});
+        EXPECT_TRUE(close_to(highlight(skewed_square(), kTurns[4]), baked, 2e-3F));
+        EXPECT_FALSE(close_to(highlight(skewed_square(), {}), baked, 0.05F));
+    }
+}
+
+TEST(Normals, AMapWithoutBlueGetsZFromXAndY) {
+    const Vec3 tilted = normalize({0.3F, -0.2F, 1});
+    Scene scene;
+    Material material = matte(splat(1));
+    const Vec3 texel{tilted.x / 2 + 0.5F, tilted.y / 2 + 0.5F, 0};
+    material[Normal].texture = add_texture(scene, {.bitmap = float_bitmap(1, {texel})});
+    EXPECT_TRUE(close_to(shading_normal(scene, material), tilted, 1e-3F));
 }
 
 TEST(Normals, ABumpTiltsByItsSlopeInSceneUnits) {

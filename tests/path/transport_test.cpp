@@ -229,5 +229,16 @@ TEST(Camera, SeesOnlyBetweenItsClippingPlanes) {
         close_to(render(scene, {.fov_degrees = 120, .near_clip = 1.01F, .far_clip = 1.99F}, 4, 4).mean(), {}, 0));
 }
 
+TEST(Cameras, AShiftMovesTheViewByPartsOfTheImage) {
+    Scene scene;
+    add(scene, square(), lamp(splat(1)), placed({0.25F, 0.25F, -1}, splat(0.25F)));
+    for (const Projection projection : {Projection::Perspective, Projection::Orthographic}) {
+        const Picture picture =
+            render(scene, {.projection = projection, .fov_degrees = 90, .shift = {0.5F, -0.25F}}, 4, 16);
+        EXPECT_TRUE(close_to(picture.at(0, 0), splat(1), 0.07F));
+        EXPECT_TRUE(close_to(picture.mean(), splat(1.0F / 16), 0.07F));
+    }
+}
+
 }  // namespace
 }  // namespace glint::test

@@ -74,6 +74,18 @@ TEST(Mends, NestedSolids) {
     EXPECT_FALSE(nested(kGlass + R"(, "priority": 1)", kGlass + R"(, "priority": 2)", kSmall));
 }
 
+TEST(Mends, NormalMapsAndThinGlass) {
+    const TemporaryFolder folder;
+    const auto with_map = [&](const char* texel, const std::string& more) {
+        const std::string file = folder.write("map.ppm", std::string("P6 1 1 255 ") + texel).string();
+        return bearing_among(ball(R"("geometry_normal": {"texture": {"file": ")" + file + '"' + more + "}}"));
+    };
+    EXPECT_EQ(with_map("\x80\x80\xff", R"(, "scale": 3)"), "");
+    EXPECT_EQ(with_map("\x80\x80\xff", R"(, "scale": [-1, 1])"), "normal-maps");
+    EXPECT_EQ(with_map("\x80\x80\x01", ""), "normal-maps");
+    EXPECT_EQ(bearing_among(ball(R"("model": "thin_dielectric", "interior": {"absorption": 1})")), "thin-glass-media");
+}
+
 TEST(Mends, ALaterReleasesMendIsCarriedByName) {
     MendRecord record{all_mends(), all_mends(), {"far-lamps"}};
     MendRecord later = record;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compile/compiled_scene.h"
-#include "compile/lights/portal_finder.h"
+#include "compile/frame_setup.h"
 #include "kernels/film/film.h"
 #include "kernels/path/trace_path.h"
 
@@ -12,11 +12,14 @@ namespace glint::test {
 
 /// The film that `trace_path` gives, one path after another. Every scheduler is held to it.
 inline std::vector<double> reference_film(const CompiledScene& compiled, const FrameParams& frame, uint32_t samples) {
-    SceneView scene = compiled.host_view();
-    BvhTracer<> tracer{scene};
-    scene.lights.portals = PortalFinder().find(scene, frame.camera, [&](std::span<const Ray> rays, Hit* hits) {
-        std::ranges::transform(rays, hits, [&](const Ray& ray) { return tracer.closest(ray); });
+    FrameSetup setup;
+    setup.reset(compiled);
+    setup.update(frame, [](const SceneView& view, std::span<const Ray> rays, Hit* hits) {
+        std::ranges::transform(rays, hits, [&](const Ray& ray) { return BvhTracer<>{view}.closest(ray); });
     });
+    SceneView scene = compiled.host_view();
+    setup.apply(scene, setup.open_shells().data());
+    BvhTracer<> tracer{scene};
     SampleColor color;
     SampleFeatures features;
     const Stage stage{scene, frame, {&color, frame.film.needs_features() ? &features : nullptr}};

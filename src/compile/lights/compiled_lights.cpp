@@ -44,7 +44,9 @@ void CompiledLights::update_emitters(const Scene& scene, const SceneView& surfac
         if (emitters.size() + shared.triangle_slots.size() + triangles > kMostEmitters)
             throw InputError("the scene has more than 67 million emitting triangles");
         first[index] = uint32_t(emitters.size());
-        const Emitter common = object_emitter(surfaces, index, reach[object.material].varies);
+        // Each sample of a shell must ask whether that is open.
+        const Emitter common =
+            object_emitter(surfaces, index, reach[object.material].varies || (object.flags & kObjectShell));
         if (triangles > 2 && copies[object.mesh] > 1 && copies[object.mesh] * triangles > kMostCopiedTriangles) {
             emitters.push_back(shared.instance(surfaces, common));
         } else {

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "compile/lights/daylight.h"
+#include "compile/lights/mitsuba_daylight.h"
 #include "compile/lights/studio.h"
 #include "kernels/lights/sky.h"
 #include "kernels/math/color.h"
@@ -20,7 +21,8 @@ constexpr double kPeakShare = 0.01, kPeak = 30;
 
 bool same_map(const Sky& a, const Sky& b) {
     return a.kind == b.kind && a.map == b.map && a.rows_touch_poles == b.rows_touch_poles &&
-           a.sun_elevation_degrees == b.sun_elevation_degrees && a.turbidity == b.turbidity;
+           a.sun_elevation_degrees == b.sun_elevation_degrees && a.turbidity == b.turbidity &&
+           a.mitsuba_daylight == b.mitsuba_daylight;
 }
 
 /// Lossy compression leaves negative texels, and half floats overflow to infinity in the sun.
@@ -77,6 +79,7 @@ void CompiledSky::update(const Sky& sky) {
     layout_.orientation = {normalize(turned.x), normalize(turned.y), normalize(turned.z)};
     const bool lit = sky.kind != SkyKind::None && (sky.kind != SkyKind::Map || sky.map);
     layout_.scale = lit ? max(sky.color * sky.strength, splat(0)) : splat(0);
+    if (sky.kind == SkyKind::Daylight) layout_.scale *= max(sky.sky_scale, 0.0F);
 }
 
 void CompiledSky::make_map(const Sky& sky) {
@@ -99,6 +102,11 @@ void CompiledSky::make_map(const Sky& sky) {
         fill(sky.map->width, sky.map->height, [&](uint32_t x, uint32_t y) { return usable_radiance(*sky.map, x, y); });
     } else if (sky.kind == SkyKind::Studio) {
         paint(64, studio_radiance);
+    } else if (sky.kind == SkyKind::Daylight && sky.mitsuba_daylight) {
+        const Atmosphere atmosphere(sky.sun_elevation_degrees, turbidity_like_mitsubas(sky.turbidity));
+        const Vec3 tint = mitsuba_sky_irradiance(sky.sun_elevation_degrees, sky.turbidity) /
+                          max(atmosphere.sky_irradiance(), splat(1e-6F));
+        paint(128, [&](Vec3 direction) { return direction.y > 0 ? atmosphere.radiance(direction) * tint : Vec3{}; });
     } else if (sky.kind == SkyKind::Daylight) {
         const Atmosphere atmosphere(sky.sun_elevation_degrees, sky.turbidity);
         paint(128, [&](Vec3 direction) { return atmosphere.radiance(direction); });
@@ -145,9 +153,12 @@ void CompiledSky::make_histograms() {
 std::optional<Light> CompiledSky::sun() const {
     if (sky_.kind != SkyKind::Daylight) return std::nullopt;
     const Atmosphere atmosphere(sky_.sun_elevation_degrees, sky_.turbidity);
+    const Vec3 irradiance = sky_.mitsuba_daylight ? mitsuba_sun_irradiance(sky_.sun_elevation_degrees, sky_.turbidity)
+                                                  : atmosphere.sun_irradiance();
     return Light{.kind = LightKind::Sun,
                  .direction = -layout_.orientation.to_world(atmosphere.towards_sun()),
-                 .color = atmosphere.sun_irradiance() * layout_.scale,
+                 .color = irradiance * max(sky_.color * sky_.strength, splat(0)),
+                 .intensity = sky_.sun_scale,
                  .diameter_degrees = 0.53F};
 }
 

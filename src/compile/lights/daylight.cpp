@@ -106,6 +106,18 @@ Atmosphere::Gathered Atmosphere::march(Vec3 origin, Vec3 direction, bool isotrop
     return sum;
 }
 
+Vec3 Atmosphere::sky_irradiance() const {
+    constexpr int kSide = 32;
+    Vec3 sum{};
+    for (int row = 0; row < kSide; ++row) {
+        for (int column = 0; column < kSide; ++column) {
+            const Vec3 d = sample_cosine_hemisphere(Vec2{float(column) + 0.5F, float(row) + 0.5F} * (1.0F / kSide));
+            sum += radiance({d.x, d.z, d.y});
+        }
+    }
+    return sum * (kPi / (kSide * kSide));
+}
+
 Vec3 Atmosphere::sun_irradiance() const { return sunlight_at(kObserver); }
 Vec3 Atmosphere::radiance(Vec3 direction) const { return march(kObserver, direction, false).radiance; }
 

@@ -15,6 +15,8 @@ public:
 
     Vec3 towards_sun() const { return sun_; }
     Vec3 sun_irradiance() const;
+    /// On level ground, without the sun.
+    Vec3 sky_irradiance() const;
     /// Without the sun's own disk. Below the horizon there is grey ground.
     Vec3 radiance(Vec3 direction) const;
 

@@ -44,9 +44,9 @@ public:
 
 private:
     std::vector<Hit> traced(std::vector<Ray>& rays) {
-        for (Ray& ray : rays) ray.seed = hash(++next_ray_) & ~1U;
+        for (Ray& ray : rays) ray.seed = hash(++next_ray_) & ~kRayFlags;
         std::vector<Hit> hits(rays.size());
-        trace_(rays, hits.data());
+        trace_(scene_, rays, hits.data());
         return hits;
     }
 
@@ -92,9 +92,11 @@ private:
     uint32_t next_path_ = 0, next_ray_ = 0, points_seen_ = 0;
 };
 
-Portals probe_and_fit(const SceneView& scene, const CameraData& camera, const TraceRays& trace) {
+}  // namespace
+
+Portals find_portals(const SceneView& scene, const CameraData& pinhole, const TraceRays& trace) {
     if (scene.lights.sky.probability == 0) return {};
-    Prober prober(scene, camera, trace);
+    Prober prober(scene, pinhole, trace);
     prober.walk(kTrialPaths, 1);
     if (prober.mostly_outdoors()) return {};
     for (uint32_t round = 0; round < kMostRounds && prober.probes.escaped.size() < kEnoughEscapes; ++round) {
@@ -102,23 +104,6 @@ Portals probe_and_fit(const SceneView& scene, const CameraData& camera, const Tr
         if (prober.probes.escaped.empty()) return {};
     }
     return fit_portals(prober.probes);
-}
-
-bool same_view(const CameraData& a, const CameraData& b) {
-    return a.to_world == b.to_world && a.half_extent == b.half_extent && a.projection == b.projection &&
-           a.near_clip == b.near_clip && a.far_clip == b.far_clip;
-}
-
-}  // namespace
-
-const Portals& PortalFinder::find(const SceneView& scene, const CameraData& camera, const TraceRays& trace) {
-    if (!camera_ || !same_view(*camera_, camera)) {
-        CameraData pinhole = camera;
-        pinhole.aperture_radius = 0;
-        portals_ = probe_and_fit(scene, pinhole, trace);
-        camera_ = camera;
-    }
-    return portals_;
 }
 
 }  // namespace glint

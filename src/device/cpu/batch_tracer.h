@@ -21,6 +21,8 @@ public:
     virtual std::string name() const = 0;
     /// Call after each update of the scene.
     virtual void update(const CompiledScene& scene) = 0;
+    /// Gives it the scene of the last update as one frame sees it. No thread may be tracing.
+    virtual void set_view(const SceneView& view) = 0;
     /// Beyond the scene's own arrays.
     virtual size_t memory_bytes() const = 0;
 

@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "compile/lights/portal_finder.h"
+#include "compile/frame_setup.h"
 #include "device/cpu/path_batch.h"
 
 namespace glint {
@@ -73,7 +73,7 @@ public:
 
     void upload(const CompiledScene& scene) override {
         scene_bytes_ = {};
-        portals_.forget();
+        setup_.reset(scene);
         scene_ = scene.view([&](const ArrayInfo& array) {
             scene_bytes_[size_t(array.category)] += array.bytes;
             return array.data;
@@ -83,8 +83,12 @@ public:
 
     void begin_frame(const FrameParams& frame) override {
         frame_ = frame;
-        scene_.lights.portals = portals_.find(
-            scene_, frame.camera, [&](std::span<const Ray> rays, Hit* hits) { tracer_->closest(rays, hits); });
+        setup_.update(frame, [&](const SceneView& view, std::span<const Ray> rays, Hit* hits) {
+            tracer_->set_view(view);
+            tracer_->closest(rays, hits);
+        });
+        setup_.apply(scene_, setup_.open_shells().data());
+        tracer_->set_view(scene_);
         film_.assign(size_t{frame.region.pixel_count()} * frame.film.stride, 0);
         for (PathBatch& batch : batches_) batch.counters = {};
     }
@@ -157,7 +161,7 @@ private:
     std::unique_ptr<BatchTracer> tracer_;
     tbb::enumerable_thread_specific<PathBatch> batches_;
     SceneView scene_{};
-    PortalFinder portals_;
+    FrameSetup setup_;
     decltype(DeviceStats::memory_bytes) scene_bytes_{};
     FrameParams frame_{};
     std::vector<double> film_;

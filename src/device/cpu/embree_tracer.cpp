@@ -75,6 +75,8 @@ public:
         world_ = build_world();
     }
 
+    void set_view(const SceneView& view) override { view_ = view; }
+
     void closest(std::span<const Ray> rays, Hit* hits) const override {
         embree::Query query(view_);
         for (const Ray& ray : rays) {

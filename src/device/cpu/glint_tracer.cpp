@@ -21,6 +21,8 @@ public:
         scene_ = scene.host_view();
     }
 
+    void set_view(const SceneView& view) override { scene_ = view; }
+
     void closest(std::span<const Ray> rays, Hit* hits) const override {
         BvhTracer<> tracer{scene_};
         std::ranges::transform(rays, hits, [&](const Ray& ray) { return tracer.closest(ray); });
@@ -59,7 +61,9 @@ public:
 
 private:
     /// A few rays would leave most lanes empty.
-    bool is_small_job(std::span<const Ray> rays) const { return small_ && rays.size() >= 24; }
+    bool is_small_job(std::span<const Ray> rays) const {
+        return small_ && rays.size() >= 24 && !(scene_.features & kSceneCutouts);
+    }
 
     VectorSet vectors_;
     std::optional<SmallSceneTracer> small_;

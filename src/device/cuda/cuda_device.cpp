@@ -91,8 +91,7 @@ void CudaDevice::upload(const CompiledScene& scene) {
     if (!scene.options().build_bvh) throw DeviceError(id() + " needs a scene that was compiled with its BVH");
     scheduler_.unprepare();
     scene_.reset();
-    host_scene_ = scene.host_view();
-    portals_.forget();
+    setup_.reset(scene);
     try {
         perform("upload the scene", [&] { place_scene(scene); });
     } catch (const DeviceError&) {
@@ -111,13 +110,24 @@ void CudaDevice::begin_frame(const FrameParams& frame) {
         make_room(film_, bytes, "the image");
         if (bytes != 0) check(cudaMemsetAsync(film_.as<void>(), 0, bytes, stream()), "clear the film");
     });
+    set_up_scene(frame);
     frame_ = frame;
+}
+
+void CudaDevice::set_up_scene(const FrameParams& frame) {
     if (!scene_) return;
-    // These few rays are traced on the host, so that every card gets the same portals.
-    scene_->lights.portals = portals_.find(host_scene_, frame.camera, [&](std::span<const Ray> rays, Hit* hits) {
-        BvhTracer<> tracer{host_scene_};
+    // These few rays are traced on the host, so that every card finds the same.
+    setup_.update(frame, [](const SceneView& view, std::span<const Ray> rays, Hit* hits) {
+        BvhTracer<> tracer{view};
         std::ranges::transform(rays, hits, [&](const Ray& ray) { return tracer.closest(ray); });
     });
+    if (const std::span<const uint8_t> open = setup_.open_shells(); !open.empty()) {
+        perform("begin a frame", [&] {
+            make_room(open_shells_, open.size(), "the list of shells");
+            transfer_.upload(open_shells_.as<void>(), open.data(), open.size());
+        });
+    }
+    setup_.apply(*scene_, open_shells_.as<const uint8_t>());
 }
 
 void CudaDevice::render(const RenderPass& pass) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/lights/portal_finder.h"
+#include "compile/frame_setup.h"
 #include "device/cuda/scene_memory.h"
 #include "device/cuda/scheduler.h"
 
@@ -38,6 +38,7 @@ private:
     const FrameParams& frame() const;
     size_t film_size() const { return size_t(frame().region.pixel_count()) * frame().film.stride; }
     void place_scene(const CompiledScene& scene);
+    void set_up_scene(const FrameParams& frame);
     void make_room(DeviceBuffer& buffer, size_t bytes, std::string_view what);
     [[noreturn]] void does_not_fit(std::string_view what, const std::string& need) const;
 
@@ -47,10 +48,9 @@ private:
     Transfer transfer_;
     SceneMemory scene_memory_;
     Scheduler scheduler_;
-    DeviceBuffer film_, preview_, pixel_list_;
+    DeviceBuffer film_, preview_, pixel_list_, open_shells_;
     std::optional<SceneView> scene_;
-    SceneView host_scene_{};
-    PortalFinder portals_;
+    FrameSetup setup_;
     std::optional<FrameParams> frame_;
 };
 

@@ -81,7 +81,7 @@ private:
     }
 
     void read_base_color(std::string_view name) {
-        const std::optional<float> scale = TextureReader::vertex_color_scale(bsdf_, name);
+        const std::optional<float> scale = textures_.read_attribute(bsdf_, name);
         material_.vertex_colors = scale.has_value();
         material_[BaseColor] = scale ? Input{splat(*scale)} : textures_.read(bsdf_, name, 0.5F);
     }
@@ -129,8 +129,8 @@ private:
         const bool old = bsdf_.place.file->before_version_2;
         const std::string name = bsdf_.text("material", old && !bsdf_.find("eta") ? "Cu" : "none");
         if (lowercase(name) != "none") set_metal(name);
-        if (bsdf_.find("eta")) material_[ConductorEta] = textures_.read(bsdf_, "eta", 0);
-        if (bsdf_.find("k")) material_[ConductorK] = textures_.read(bsdf_, "k", 1);
+        if (bsdf_.find("eta")) material_[ConductorEta] = textures_.read(bsdf_, "eta", 0, Role::Index);
+        if (bsdf_.find("k")) material_[ConductorK] = textures_.read(bsdf_, "k", 1, Role::Index);
         const float outside = read_ior(bsdf_, "ext_eta", "vacuum");
         for (const Param param : {ConductorEta, ConductorK}) material_[param].value *= 1 / outside;
     }

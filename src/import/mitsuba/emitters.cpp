@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "import/mitsuba/sun_position.h"
 #include "import/mitsuba/textures.h"
 
 namespace glint::mitsuba {
@@ -60,21 +61,41 @@ Sky read_map(const Document& document, const Plugin& emitter) {
     return sky;
 }
 
+/// In the axes of our sky.
+Vec3 read_sun_direction(const Plugin& emitter, const Affine& orientation) {
+    if (const std::optional<Vec3> direction = emitter.vector("sun_direction"))
+        return normalize_or(orientation.transposed_vector(*direction), {0, 1, 0});
+    const auto [east, north, up] = read_sun_position(emitter);
+    if (emitter.place.file->before_version_2) return {east, up, -north};
+    return kYUpToZUp.transposed_vector({-north, -east, up});
+}
+
 Sky read_daylight(const Document& document, const Plugin& emitter) {
     const Affine axes = emitter.place.file->before_version_2 ? Affine{} : kYUpToZUp;
+    const float scale = emitter.number("scale", 1, 0);
     Sky sky{.kind = SkyKind::Daylight,
-            .strength = emitter.number("sky_scale", emitter.number("scale", 1, 0), 0),
             .orientation = read_orientation(emitter) * axes,
-            .turbidity = emitter.number("turbidity", 3, 1, 10)};
-    const std::optional<Vec3> direction = emitter.vector("sun_direction");
-    if (direction) {
-        const Vec3 sun = normalize_or(sky.orientation.transposed_vector(*direction), {0, 1, 0});
-        sky.sun_elevation_degrees = 90 - degrees(safe_acos(sun.y));
-        sky.sun_azimuth_degrees = degrees(atan2f(sun.z, sun.x));
-    }
-    document.unsupported(emitter, direction ? "glint's daylight stands in for it"
-                                            : "glint's daylight stands in for it, with its own sun");
+            .turbidity = emitter.number("turbidity", 3, 1, 10),
+            .sun_scale = emitter.type == "sky" ? 0 : emitter.number("sun_scale", scale, 0),
+            .sky_scale = emitter.type == "sun" ? 0 : emitter.number("sky_scale", scale, 0),
+            .mitsuba_daylight = true};
+    const Vec3 sun = read_sun_direction(emitter, sky.orientation);
+    sky.sun_elevation_degrees = 90 - degrees(safe_acos(sun.y));
+    sky.sun_azimuth_degrees = degrees(atan2f(sun.z, sun.x));
+    emitter.ignore({"resolution", "complex_sun"});
+    document.warn(emitter.place, emitter.description() + " is approximated by glint's daylight, at the same strength");
+    document.context.mends.emplace("mitsuba-daylight");
     return sky;
+}
+
+/// Old scenes have one emitter for the sun and one for the sky. The sun's says where both have it.
+bool join_daylight(const Document& document, const Plugin& emitter, Sky& sky) {
+    const bool adds_sun = emitter.type == "sun" && sky.sun_scale == 0;
+    if (sky.kind != SkyKind::Daylight || !(adds_sun || (emitter.type == "sky" && sky.sky_scale == 0))) return false;
+    Sky other = read_daylight(document, emitter);
+    if (adds_sun) std::swap(sky, other);
+    sky.sky_scale = other.sky_scale;
+    return true;
 }
 
 }  // namespace
@@ -88,6 +109,7 @@ void read_emitter(const Document& document, const Plugin& emitter, Scene& scene)
         return scene.lights.push_back(read_light(document, emitter, scene.anchor));
     const bool daylight = type == "sunsky" || type == "timed_sunsky" || type == "sky" || type == "sun";
     if (type != "constant" && type != "envmap" && !daylight) return document.unsupported(emitter, "it is left out");
+    if (join_daylight(document, emitter, scene.sky)) return;
     if (scene.sky.kind != SkyKind::None) {
         emitter.ignore_all();
         return document.warn(emitter.place, "left out a second sky");

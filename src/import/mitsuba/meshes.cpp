@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "import/mesh_cleanup.h"
 #include "import/mitsuba/serialized.h"
 #include "import/mitsuba/values.h"
@@ -74,10 +75,11 @@ bool is_mesh_file(std::string_view type) { return type == "obj" || type == "ply"
 
 }  // namespace
 
-std::optional<ShapeObject> GeometryReader::read(const Plugin& shape, bool needs_tangents) {
+std::optional<ShapeObject> GeometryReader::read(const Plugin& shape, const MeshNeeds& needs) {
     const std::string& type = shape.type;
     Object object{.name = shape.id.empty() ? fmt::format("{} at line {}", type, shape.place.line) : shape.id,
-                  .inside_out = shape.flag("flip_normals", false)};
+                  .inside_out = shape.flag("flip_normals", false),
+                  .fixed_tangents = true};
     PreciseAffine to_world = shape.transform("to_world") * own_transform(shape);
     shape.ignore({"silhouette_sampling_weight", "collapse", "srgb"});
     if ((type == "rectangle" || type == "disk") && length_squared(to_world.rounded.z) == 0) {
@@ -94,9 +96,10 @@ std::optional<ShapeObject> GeometryReader::read(const Plugin& shape, bool needs_
         if (is_mesh_file(type)) recipe.file = document_.require_file(shape).lexically_normal();
         if (type == "serialized") recipe.index = uint32_t(shape.integer("shape_index", 0, 0, kNone));
         if (type == "obj" || type == "ply") recipe.flip_v = shape.flag("flip_tex_coords", type == "obj");
-        recipe.tangents = needs_tangents;
-        recipe.mirrored = needs_tangents && mirrored;
-        recipe.flipped = needs_tangents && object.inside_out;
+        recipe.tangents = needs.tangents;
+        recipe.mirrored = needs.tangents && mirrored;
+        recipe.flipped = needs.tangents && object.inside_out;
+        if (is_mesh_file(type)) recipe.colors = needs.colors;
         if (!built_.contains(recipe)) built_[recipe] = build(recipe);
         object.mesh = built_[recipe].mesh;
         if (object.mesh == kNone) return std::nullopt;
@@ -118,7 +121,7 @@ Mesh GeometryReader::load(const Recipe& recipe, bool& face_normals) {
         return cylinder();
     }
     if (recipe.type == "obj") return read_obj_mesh(recipe.file, document_.context);
-    if (recipe.type == "ply") return read_ply_mesh(recipe.file, document_.context);
+    if (recipe.type == "ply") return read_ply_mesh(recipe.file, document_.context, recipe.colors);
     std::string& bytes = serialized_files_[recipe.file];
     if (bytes.empty()) bytes = document_.context.read_bytes(recipe.file);
     SerializedMesh stored = read_serialized(bytes, recipe.index, recipe.file.string());
@@ -126,10 +129,18 @@ Mesh GeometryReader::load(const Recipe& recipe, bool& face_normals) {
     return std::move(stored.mesh);
 }
 
+void GeometryReader::settle_colors(Mesh& mesh, const Recipe& recipe) const {
+    if (recipe.type != "ply" && recipe.colors.name != "vertex_color") mesh.colors = {};
+    if (mesh.colors.empty())
+        document_.context.diagnostics.warn(recipe.file.string(),
+                                           "white stands in for the missing attribute " + quote(recipe.colors.name));
+}
+
 GeometryReader::Built GeometryReader::build(const Recipe& recipe) {
     bool face_normals = recipe.face_normals;
     Mesh mesh = load(recipe, face_normals);
     if (face_normals) mesh.normals = {};
+    if (!recipe.colors.name.empty()) settle_colors(mesh, recipe);
     const bool front_by_winding = is_mesh_file(recipe.type) && mesh.normals.empty();
     clean_mesh(mesh, Front::ByNormals, recipe.file.string(), document_.context.diagnostics);
     if (mesh.triangles.empty()) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "import/mitsuba/mesh_needs.h"
 #include "import/mitsuba/xml.h"
 
 namespace glint::mitsuba {
@@ -18,7 +19,7 @@ public:
     GeometryReader(const Document& document, Scene& scene) : document_(document), scene_(scene) {}
 
     /// An object that lacks only a material. Nothing, and a message, for a shape that glint lacks or that has no area.
-    std::optional<ShapeObject> read(const Plugin& shape, bool needs_tangents);
+    std::optional<ShapeObject> read(const Plugin& shape, const MeshNeeds& needs);
 
 private:
     /// Everything that decides a mesh.
@@ -28,6 +29,7 @@ private:
         uint32_t index = 0;
         bool face_normals = false, flip_v = false;
         bool tangents = false, mirrored = false, flipped = false;  ///< The last two matter only to tangents.
+        MeshAttribute colors;
 
         auto operator<=>(const Recipe&) const = default;
     };
@@ -37,6 +39,7 @@ private:
     };
 
     Built build(const Recipe& recipe);
+    void settle_colors(Mesh& mesh, const Recipe& recipe) const;
     Mesh load(const Recipe& recipe, bool& face_normals);
 
     const Document& document_;

@@ -124,7 +124,7 @@ private:
             document_.warn(shape.place, "ignored an exterior medium: outside a shape is whatever encloses it");
         }
         const Surface surface = surfaces_.read(shape, medium_of(shape, "interior"));
-        std::optional<ShapeObject> result = geometry_.read(shape, surface.needs_tangents);
+        std::optional<ShapeObject> result = geometry_.read(shape, surface.needs);
         if (result) result->object.material = surface.material;
         return result;
     }

@@ -14,6 +14,8 @@ namespace {
 constexpr int64_t kUnlimitedBounces = 1024;
 /// Of 35 mm film, which "focal_length" refers to.
 constexpr float kFilmDiagonalMillimetres = 43.2666F;
+constexpr float kMostShift = 1000;
+constexpr uint32_t kFilmWidth = 768, kFilmHeight = 576;
 
 void read_field_of_view(const Plugin& sensor, Camera& camera) {
     constexpr FovAxis kAxes[] = {FovAxis::Horizontal, FovAxis::Vertical, FovAxis::Diagonal, FovAxis::Smaller,
@@ -52,6 +54,8 @@ Camera read_camera(const Document& document, const Plugin& sensor, const Vec3d& 
         return camera;
     }
     read_field_of_view(sensor, camera);
+    camera.shift = {sensor.number("principal_point_offset_x", 0, -kMostShift, kMostShift),
+                    0 - sensor.number("principal_point_offset_y", 0, -kMostShift, kMostShift)};
     if (sensor.type == "thinlens") {
         camera.aperture_radius = sensor.number("aperture_radius", 0, 0);
         camera.focus_distance = max(focus_distance, 1e-6F);
@@ -71,11 +75,29 @@ PixelFilter read_filter(const Document& document, const Plugin& filter) {
     return tent ? PixelFilter::Tent : PixelFilter::Gaussian;
 }
 
+/// Narrows the camera to the film's crop window, which is all that Mitsuba writes. Gives the window's size.
+std::pair<uint32_t, uint32_t> crop_to_film(const Document& document, const Plugin& film, Camera& camera) {
+    const int64_t width = film.integer("width", kFilmWidth, 1, kMaxImageSide);
+    const int64_t height = film.integer("height", kFilmHeight, 1, kMaxImageSide);
+    const int64_t x = film.integer("crop_offset_x", 0, 0, width - 1),
+                  y = film.integer("crop_offset_y", 0, 0, height - 1);
+    const int64_t columns = film.integer("crop_width", width - x, 1, width - x);
+    const int64_t rows = film.integer("crop_height", height - y, 1, height - y);
+    if (columns == width && rows == height) return {uint32_t(width), uint32_t(height)};
+
+    document.context.mends.emplace("mitsuba-lens");
+    const float share = spanned_pixels(camera.fov_axis, float(columns), float(rows)) /
+                        spanned_pixels(camera.fov_axis, float(width), float(height));
+    camera.fov_degrees = degrees(2 * atanf(share * tanf(radians(camera.fov_degrees) / 2)));
+    camera.orthographic_size *= share;
+    camera.shift = {(camera.shift.x * float(width) + float(2 * x + columns - width) / 2) / float(columns),
+                    (camera.shift.y * float(height) - float(2 * y + rows - height) / 2) / float(rows)};
+    return {uint32_t(columns), uint32_t(rows)};
+}
+
 void read_film(const Document& document, const Plugin& film, RenderSettings& settings) {
     film.ignore({"file_format", "pixel_format", "component_format", "banner", "attach_log", "high_quality_edges",
                  "sample_border", "compensate", "gamma", "tonemap_method", "key", "burn"});
-    settings.width = uint32_t(film.integer("width", settings.width, 1, kMaxImageSide));
-    settings.height = uint32_t(film.integer("height", settings.height, 1, kMaxImageSide));
     settings.display.exposure = film.number("exposure", 0);
     if (const Plugin* filter = film.child("rfilter")) settings.filter = read_filter(document, *filter);
 }
@@ -96,9 +118,13 @@ void read_sensor(const Document& document, const Plugin& sensor, Scene& scene) {
     camera.name = sensor.id.empty() ? fmt::format("sensor {}", scene.cameras.size()) : sensor.id;
     const Plugin* film = sensor.child("film");
     const Plugin* sampler = sensor.child("sampler");
-    if (scene.cameras.empty()) {
-        scene.settings.width = 768;
-        scene.settings.height = 576;
+    if (camera.shift != Vec2{0, 0}) document.context.mends.emplace("mitsuba-lens");
+    const auto [width, height] = film ? crop_to_film(document, *film, camera) : std::pair(kFilmWidth, kFilmHeight);
+    if (!scene.cameras.empty()) {
+        if (film) film->ignore_all();
+    } else {
+        scene.settings.width = width;
+        scene.settings.height = height;
         scene.settings.filter = PixelFilter::Gaussian;
         if (film) read_film(document, *film, scene.settings);
         if (sampler) read_sampler(*sampler, scene.settings);

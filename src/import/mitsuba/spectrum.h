@@ -8,7 +8,11 @@
 namespace glint::mitsuba {
 
 /// A spectrum's colour depends on whether it is lit by daylight or is itself a light.
-enum class Role { Reflectance, Emission };
+enum class Role {
+    Reflectance,
+    Emission,
+    Index,  ///< As a reflectance, but it may be negative: a measured one often is, just, once turned into RGB.
+};
 
 struct SpectrumSample {
     float nanometres, value;

@@ -67,16 +67,25 @@ Surface SurfaceReader::read(const Plugin& shape, const Plugin* interior) {
     material.name = bsdf && !bsdf->id.empty() ? bsdf->id
                     : !shape.id.empty()       ? shape.id
                                               : fmt::format("material {}", scene_.materials.size());
-    if (emitter && emitter->type == "area") {
-        emitter->ignore({"sampling_weight"});
-        material[EmissionColor] = textures_.read(*emitter, "radiance", 1, Role::Emission);
-        material.set(EmissionLuminance, 1).emits_on_back = false;
-    } else if (emitter) {
-        document_.unsupported(*emitter, "the shape does not emit");
-    }
-    if (interior) material.interior = read_medium(document_, *interior);
+    if (emitter) read_emitter(*emitter, material);
+    if (interior) fill(*interior, material);
     check_limit(shape.place.text(), scene_.materials.size() + 1, kMaxMaterials, "materials");
-    return entry->second = {add_material(scene_, std::move(material)), needs_tangents_};
+    return entry->second = {add_material(scene_, std::move(material)), {needs_tangents_, textures_.take_attribute()}};
+}
+
+void SurfaceReader::read_emitter(const Plugin& emitter, Material& material) {
+    if (emitter.type != "area") return document_.unsupported(emitter, "the shape does not emit");
+    emitter.ignore({"sampling_weight"});
+    const std::optional<float> scale = textures_.read_attribute(emitter, "radiance", Role::Emission);
+    material.vertex_emission = scale.has_value();
+    material[EmissionColor] = scale ? Input{splat(*scale)} : textures_.read(emitter, "radiance", 1, Role::Emission);
+    material.set(EmissionLuminance, 1).emits_on_back = false;
+}
+
+void SurfaceReader::fill(const Plugin& medium, Material& material) const {
+    material.interior = read_medium(document_, medium);
+    if (material.interior && material.thin_walled)
+        document_.warn(medium.place, "left out a medium: of the thin BSDFs, only \"thindielectric\" can hold one");
 }
 
 uint32_t SurfaceReader::add_part(Material material) {

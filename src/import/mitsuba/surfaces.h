@@ -8,7 +8,7 @@ std::optional<Medium> read_medium(const Document& document, const Plugin& medium
 
 struct Surface {
     uint32_t material;
-    bool needs_tangents;
+    MeshNeeds needs;
 };
 
 /// Makes one material of a shape's BSDF, emitter and medium, which Mitsuba keeps apart.
@@ -27,6 +27,8 @@ private:
         Input normal{{1, 1, 1}}, bump{{1, 1, 1}};
     };
 
+    void read_emitter(const Plugin& emitter, Material& material);
+    void fill(const Plugin& medium, Material& material) const;
     Material read_bsdf(const Plugin& bsdf, const Wrapping& wrapping);
     Material read_two_sided(const Plugin& bsdf, Wrapping wrapping);
     Material read_mask(const Plugin& bsdf, const Wrapping& wrapping);

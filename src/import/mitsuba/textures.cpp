@@ -33,6 +33,8 @@ Vec3 literal_color(const Property& property, Role role) {
     } else {
         property.expected("a number, a colour or a spectrum");
     }
+    // Fresnel's equations take only its square.
+    if (role == Role::Index) color = abs(color);
     if (min_component(color) < 0 || !is_finite(color)) property.expected("finite and not negative");
     return color;
 }
@@ -126,17 +128,31 @@ Input TextureReader::read_texture(const Plugin& texture, Vec3 fallback, Role rol
     return inputs_[{&texture, role}].value_or(Input{fallback});
 }
 
-std::optional<float> TextureReader::vertex_color_scale(const Plugin& plugin, std::string_view name) {
+std::optional<float> TextureReader::read_attribute(const Plugin& plugin, std::string_view name, Role role) {
+    // A scale this small is there to bring bytes into range. With a larger one they could not be a reflectance.
+    constexpr float kMostScaleOfBytes = 1.0F / 100;
     const Plugin* texture = plugin.find(name) ? plugin.find(name)->plugin() : nullptr;
-    if (!texture) return std::nullopt;
-    const bool colors = texture->type == "vertexcolors" ||
-                        (texture->type == "mesh_attribute" && texture->text("name", "") == "vertex_color");
-    return colors ? std::optional(texture->number("scale", 1, 0)) : std::nullopt;
+    if (!texture || (texture->type != "vertexcolors" && texture->type != "mesh_attribute")) return std::nullopt;
+    const float scale = texture->number("scale", 1, 0);
+    const MeshAttribute wanted{lowercase(texture->text("name", "vertex_color")),
+                               role == Role::Emission || scale <= kMostScaleOfBytes};
+    if (attribute_.name.empty()) attribute_ = wanted;
+    if (attribute_.name != wanted.name) {
+        document_.unsupported(*texture, "a shape has one attribute here, and that is " + quote(attribute_.name));
+        return std::nullopt;
+    }
+    if (wanted != MeshAttribute{"vertex_color"}) document_.context.mends.emplace("mitsuba-attributes");
+    return scale;
 }
 
 std::optional<Input> TextureReader::convert(const Plugin& texture, Role role) {
     if (const auto color = constant_color(texture, role)) return Input{*color};
-    if (texture.type == "bitmap") return read_bitmap(texture);
+    if (texture.type == "bitmap") {
+        const std::optional<Input> bitmap = read_bitmap(texture);
+        if (bitmap || role != Role::Emission) return bitmap;
+        document_.context.mends.emplace("mitsuba-lost-glow");
+        return Input{};
+    }
     if (texture.type == "checkerboard") {
         const Texture checker{.kind = TextureKind::Checker,
                               .transform = read_uv_transform(texture),

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
+#include "import/mitsuba/mesh_needs.h"
 #include "import/mitsuba/xml.h"
 
 namespace glint::mitsuba {
@@ -20,8 +22,10 @@ public:
     /// As Mitsuba reads a scalar: the luminance of a colour.
     Input read_scalar(const Plugin& plugin, std::string_view name, float fallback);
     Input read_texture(const Plugin& texture, Vec3 fallback, Role role = Role::Reflectance);
-    /// Whether the property is the mesh's vertex colours, and if so their scale.
-    static std::optional<float> vertex_color_scale(const Plugin& plugin, std::string_view name);
+    /// If the property is an attribute of the mesh, its scale. The attribute is to become the vertex colours.
+    std::optional<float> read_attribute(const Plugin& plugin, std::string_view name, Role role = Role::Reflectance);
+    /// The one that has been read since the last call.
+    MeshAttribute take_attribute() { return std::exchange(attribute_, {}); }
 
     /// The input with `function` applied to each channel; for a bitmap, to each texel of a copy.
     Input mapped(const Input& input, float (*function)(float));
@@ -35,6 +39,7 @@ private:
     std::map<const Plugin*, std::filesystem::path> files_;
     std::map<std::pair<const Plugin*, Role>, std::optional<Input>> inputs_;
     std::map<std::tuple<const Bitmap*, bool, Channel, float, uintptr_t>, std::shared_ptr<const Bitmap>> mapped_bitmaps_;
+    MeshAttribute attribute_;
     uint32_t depth_ = 0;
 };
 

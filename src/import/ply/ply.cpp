@@ -34,12 +34,25 @@ VectorColumns position_columns(const PlyElement& element) {
     return {element.find({"x"}), element.find({"y"}), element.find({"z"})};
 }
 
+/// Mitsuba's attribute "vertex_tint" is the vertices' tint_0, tint_1 and tint_2, or the first of them alone.
+VectorColumns color_columns(const PlyElement& element, std::string_view attribute) {
+    const VectorColumns usual{element.find({"red", "r", "diffuse_red"}), element.find({"green", "g", "diffuse_green"}),
+                              element.find({"blue", "b", "diffuse_blue"})};
+    if (attribute.empty()) return usual;
+    if (!attribute.starts_with(element.name + "_")) return {};
+    const std::string stem(attribute.substr(element.name.size() + 1));
+    if (stem == "color" && usual.present()) return usual;
+    const auto part = [&](int i) {
+        return element.find({stem + '_' + "012"[i], stem + '_' + "xyz"[i], stem + '_' + "rgb"[i]});
+    };
+    return part(1) ? VectorColumns{part(0), part(1), part(2)} : VectorColumns{part(0), part(0), part(0)};
+}
+
 /// Gathers an element's colours and decodes them once their range is known.
 class Colors {
 public:
-    explicit Colors(const PlyElement& element)
-        : columns_{element.find({"red", "r", "diffuse_red"}), element.find({"green", "g", "diffuse_green"}),
-                   element.find({"blue", "b", "diffuse_blue"})} {
+    Colors(const PlyElement& element, const mitsuba::MeshAttribute& attribute)
+        : columns_(color_columns(element, attribute.name)), raw_(attribute.raw) {
         if (columns_.present()) type_ = element.properties[*columns_.x].type;
     }
 
@@ -53,7 +66,7 @@ public:
 
     std::vector<Vec4> take_linear(bool floats_are_linear) {
         const bool real = type_.kind == PlyType::Kind::Real;
-        if (real && floats_are_linear) return std::move(colors_);
+        if (raw_ || (real && floats_are_linear)) return std::move(colors_);
         const float white = real ? (largest_ < 2 ? 1 : 255) : (largest_ > 255 ? 65535 : 255);
         for (Vec4& color : colors_) color = with_w(srgb_to_linear(saturate(color.xyz() / splat(white))), 1);
         return std::move(colors_);
@@ -63,6 +76,7 @@ private:
     static float unsigned_byte(float value) { return value < 0 ? value + 256 : value; }
 
     VectorColumns columns_;
+    bool raw_;
     PlyType type_{};
     float largest_ = 0;
     std::vector<Vec4> colors_;
@@ -71,10 +85,11 @@ private:
 class PlyParser {
 public:
     /// With `bare`, as Mitsuba reads it: one part, and float colours as they are.
-    PlyParser(const fs::path& path, ImportContext& context, bool bare)
+    PlyParser(const fs::path& path, ImportContext& context, bool bare, mitsuba::MeshAttribute attribute = {})
         : path_(path),
           context_(context),
           bare_(bare),
+          attribute_(std::move(attribute)),
           bytes_(read_bytes(path, context)),
           header_(parse_ply_header(bytes_, path.string())),
           rows_(bytes_, header_, path.string()) {}
@@ -136,7 +151,7 @@ private:
         const Column u = element.find({"s", "u", "texture_u", "texture_s"});
         const Column v = element.find({"t", "v", "texture_v", "texture_t"});
         if (!position.present()) throw InputError(element.place + ": vertices need the properties x, y and z");
-        Colors colors(element);
+        Colors colors(element, attribute_);
         soup_.positions.reserve(element.count);
         for_each_row(element, [&] {
             soup_.positions.push_back(position.read(rows_));
@@ -164,7 +179,7 @@ private:
         if (!indices) throw InputError(element.place + ": faces need the property vertex_indices");
         const bool strips = element.name == "tristrips";
         if (texture) soup_.part_count = uint32_t(std::max<size_t>(texture_files().size(), 1));
-        Colors colors(element);
+        Colors colors(element, attribute_);
         for_each_row(element, [&] {
             if (strips) return add_strips(rows_.list(*indices));
             add_polygon(rows_.list(*indices), uvs ? rows_.list(*uvs) : std::span<const double>());
@@ -229,6 +244,7 @@ private:
     const fs::path& path_;
     ImportContext& context_;
     bool bare_;
+    mitsuba::MeshAttribute attribute_;
     std::string bytes_;
     PlyHeader header_;
     PlyRows rows_;
@@ -279,8 +295,8 @@ Scene read_ply(const fs::path& path, ImportContext& context) {
     return scene;
 }
 
-Mesh read_ply_mesh(const fs::path& path, ImportContext& context) {
-    PolygonSoup soup = PlyParser(path, context, true).parse();
+Mesh read_ply_mesh(const fs::path& path, ImportContext& context, const mitsuba::MeshAttribute& colors) {
+    PolygonSoup soup = PlyParser(path, context, true, colors).parse();
     return std::move(build_meshes(std::move(soup), path.string(), context).front());
 }
 

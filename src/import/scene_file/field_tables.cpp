@@ -49,6 +49,7 @@ Fields material_fields(Material& material) {
     return {text("name", material.name),
             choice("model", material.model, kModels),
             flag("thin_walled", material.thin_walled),
+            flag("vertex_emission", material.vertex_emission),
             flag("gltf_inputs", material.gltf_inputs),
             flag("vertex_colors", material.vertex_colors),
             flag("vertex_alpha", material.vertex_alpha),
@@ -64,7 +65,7 @@ Fields material_fields(Material& material) {
 
 Fields object_fields(Object& object) {
     return {text("name", object.name), flag("visible", object.visible), flag("inside_out", object.inside_out),
-            flag("shadow_catcher", object.shadow_catcher)};
+            flag("shadow_catcher", object.shadow_catcher), flag("fixed_tangents", object.fixed_tangents)};
 }
 
 Fields light_fields(Light& light) {
@@ -86,6 +87,7 @@ Fields sky_fields(Sky& sky) {
             number("strength", sky.strength, 0),
             number("rotation", sky.rotation_degrees),
             flag("rows_touch_poles", sky.rows_touch_poles),
+            flag("mitsuba_daylight", sky.mitsuba_daylight),
             number("sun_elevation", sky.sun_elevation_degrees, -90, 90),
             number("sun_azimuth", sky.sun_azimuth_degrees),
             number("turbidity", sky.turbidity, 1, 10),

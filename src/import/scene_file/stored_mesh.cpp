@@ -17,7 +17,8 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view kSignature = "ply\nformat binary_little_endian 1.0\ncomment glint mesh, version 1\n";
 
 /// Each that is set has its line after the signature, in this order.
-constexpr std::pair<bool Mesh::*, std::string_view> kFlags[]{{&Mesh::faceted_shadows, "comment faceted shadows\n"}};
+constexpr std::pair<bool Mesh::*, std::string_view> kFlags[]{
+    {&Mesh::faceted_shadows, "comment faceted shadows\n"}, {&Mesh::generated_tangents, "comment generated tangents\n"}};
 
 using Names = std::initializer_list<std::string_view>;
 

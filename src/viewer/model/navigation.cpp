@@ -1,6 +1,7 @@
 #include "viewer/model/navigation.h"
 
 #include "compile/compiled_scene.h"
+#include "kernels/camera/camera.h"
 
 namespace glint::viewer {
 namespace {
@@ -82,19 +83,18 @@ std::optional<Vec2> Projector::project(Vec3 point) const {
     const Vec3 local = camera_.to_world.transposed_vector(point - camera_.to_world.origin);
     if (!(local.z < 0)) return {};
     const Vec2 half = half_extent(-local.z);
-    return Vec2{0.5F + 0.5F * local.x / half.x, 0.5F - 0.5F * local.y / half.y};
+    return Vec2{0.5F + 0.5F * local.x / half.x - camera_.shift.x, 0.5F - 0.5F * local.y / half.y + camera_.shift.y};
 }
 
 Vec3 Projector::unproject(Vec2 position, float depth) const {
-    const Vec2 half = half_extent(depth);
-    return camera_.to_world.point({(2 * position.x - 1) * half.x, (1 - 2 * position.y) * half.y, -depth});
+    const Vec2 at = on_image_plane(camera_, position) * (camera_.projection == Projection::Perspective ? depth : 1);
+    return camera_.to_world.point({at.x, at.y, -depth});
 }
 
 Ray Projector::ray(Vec2 position) const {
-    const Vec2 spread = half_extent(1) - half_extent(0);
-    const Vec3 step = camera_.to_world.vector({(2 * position.x - 1) * spread.x, (1 - 2 * position.y) * spread.y, -1});
-    return {unproject(position, camera_.near_clip), (camera_.far_clip - camera_.near_clip) * length(step),
-            normalize(step), 0};
+    CameraData pinhole = camera_;
+    pinhole.aperture_radius = 0;
+    return camera_ray(pinhole, position);
 }
 
 Camera with_vertical_fov(Camera camera, Size size) {
