@@ -7,7 +7,9 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 # The older kind of search path also serves the libraries' own libraries.
 target_link_options(glint PRIVATE LINKER:--disable-new-dtags)
-set_target_properties(glint PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries})
+# CMake would otherwise pad the built program's search path with empty entries, which mean the working folder.
+set_target_properties(glint PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries}
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS glint DESTINATION bin)
 if(TARGET glint-mpi)
     install(TARGETS glint-mpi DESTINATION ${private_libraries})

@@ -10,12 +10,18 @@
 
 namespace glint {
 
-/// For an emitter with textures, holes or a choice of materials.
-GLINT_HD_CALL Vec3 varying_radiance(const SceneView& scene, Hit point, bool front, uint32_t seed) {
+struct VaryingEmission {
+    Vec3 radiance;
+    uint32_t varies;  ///< What `Emitter::varies` becomes.
+};
+
+/// For an emitter with textures, holes or a choice of materials, or on a shell.
+GLINT_HD_CALL VaryingEmission varying_emission(const SceneView& scene, Hit point, bool front, uint32_t seed) {
+    const uint32_t varies = is_on_open_shell(scene, point.object, point.primitive) ? Emitter::kOnOpenShell : 1;
     const uint32_t material = scene.geometry.objects[point.object].material;
     TextureCoordinates at = texture_coordinates(scene.geometry, point);
     const MaterialData& chosen = scene.materials[choose_material(scene, material, front, at, seed)];
-    return MaterialInputs{scene, chosen, at}.emitted_radiance(front) * opacity_at(scene, material, at, seed);
+    return {MaterialInputs{scene, chosen, at}.emitted_radiance(front) * opacity_at(scene, material, at, seed), varies};
 }
 
 GLINT_HD bool faces(const EmitterPoint& point, Vec3 from) { return dot(point.position - from, point.normal) < 0; }
@@ -113,8 +119,10 @@ GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Path
         where(
             paths, [](const Emitter& of) { return of.varies != 0; }, emitter),
         [](const SceneView& view, Emitter of, const EmitterPoint& at, const Receiver& lit, uint32_t random) {
-            of.emission = varying_radiance(view, {0, at.uv, of.primitive, of.object}, faces(at, lit.position), random);
-            if (is_on_open_shell(view, of.object, of.primitive)) of.varies = Emitter::kOnOpenShell;
+            VaryingEmission found =
+                varying_emission(view, {0, at.uv, of.primitive, of.object}, faces(at, lit.position), random);
+            of.emission = found.radiance;
+            of.varies = found.varies;
             return of;
         },
         scene, emitter, point, receiver, seed);

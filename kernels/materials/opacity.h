@@ -11,14 +11,16 @@ GLINT_HD float opacity_at(const SceneView& scene, uint32_t material, const Textu
     return chosen == material ? own : min(own, MaterialInputs{scene, scene.materials[chosen], at}.opacity());
 }
 
-/// Over a blend's choices, which are made at even steps.
-GLINT_HD float mean_opacity(const SceneView& scene, uint32_t material, const TextureCoordinates& at) {
-    const uint32_t choices = scene.materials[material].model == MaterialModel::Blend ? 64 : 1;
-    constexpr uint32_t kStep = 1U << 26;
-    float sum = 0;
-    GLINT_NO_UNROLL
-    for (uint32_t i = 0; i < choices; ++i) sum += opacity_at(scene, material, at, i * kStep + kStep / 2);
-    return sum / float(choices);
+/// A blend's two parts count by their weights. Going deeper would make traversal spill registers.
+GLINT_HD bool is_half_opaque(const MaterialInputs& inputs) {
+    if (inputs.opacity() < 0.5F) return false;
+    if (inputs.material.model != MaterialModel::Blend) return true;
+    const auto part = [&](uint32_t index) {
+        return MaterialInputs{inputs.scene, inputs.scene.materials[index], inputs.at}.opacity();
+    };
+    const float weight = inputs.fraction(Param::BlendWeight);
+    const float first = (1 - weight) * part(inputs.material.blend[0]);
+    return first + weight * part(inputs.material.blend[1]) >= 0.5F;
 }
 
 /// Whether the ray with this seed stops at a candidate hit on an object with kObjectCutout.
@@ -30,7 +32,7 @@ GLINT_HD_CALL bool is_solid_at(const SceneView& scene, uint32_t object, uint32_t
     Hit hit{0, uv, primitive, object};
     TextureCoordinates at{};
     if (scene.materials[data.material].has(kMaterialTextured)) at = texture_coordinates(scene.geometry, hit);
-    if (scene.features & kSceneGroundTruth) return mean_opacity(scene, data.material, at) >= 0.5F;
+    if (scene.features & kSceneGroundTruth) return is_half_opaque({scene, scene.materials[data.material], at});
     const uint32_t choice = hit_seed(scene, seed, hit);
     // A ray can meet one sphere twice, and must decide afresh each time.
     const uint32_t face = data.shape == Shape::Sphere ? float_bits(uv.x) >> 18 : 0;

@@ -59,6 +59,11 @@ void FilePlan::seek(const fs::path& file, const std::string& purpose) {
     sought_.try_emplace(std::move(folded), use);
 }
 
+bool FilePlan::is_taken(const fs::path& file) const {
+    const fs::path real = real_path(file);
+    return uses_.contains(key_of(real)) || sought_.contains(folded_key_of(real));
+}
+
 bool FilePlan::writes_documents_into(const fs::path& folder) const {
     return document_folders_.contains(real_path(folder));
 }

@@ -33,6 +33,8 @@ public:
     /// A missing file that would be read if it appeared, with its name in any letter case.
     void seek(const std::filesystem::path& file, const std::string& purpose);
 
+    /// Whether `write` would find a clash.
+    bool is_taken(const std::filesystem::path& file) const;
     /// At any depth.
     bool writes_documents_into(const std::filesystem::path& folder) const;
 

@@ -1,16 +1,29 @@
 #include "batch/job.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
 
 #include "base/destination.h"
 #include "base/short_paths.h"
 #include "resume/identity.h"
 #include "settings/option_values.h"
-#include "staging/import_cache.h"
+#include "task/progress_record.h"
 
 namespace glint {
+namespace {
 
 namespace fs = std::filesystem;
+
+std::pair<time_t, long> status_time(const std::string& file, timespec stat::* which) {
+    struct stat status{};
+    stat(file.c_str(), &status);
+    return {(status.*which).tv_sec, (status.*which).tv_nsec};
+}
+
+}  // namespace
 
 RenderTask Job::task() const {
     RenderTask task{short_path(scene), {}, from_arguments(options)};
@@ -24,6 +37,11 @@ std::string Job::command() const {
     for (const std::string& output : outputs) words.insert(words.end(), {"-o", relative_path(output)});
     RenderOptions shown = from_arguments(options);
     change_paths(shown, relative_path);
+    for (auto& [name, value] : shown.defines) {
+        // A Mitsuba scene looks for files from its own folder.
+        if (value.starts_with('/'))
+            value = real_path(value).lexically_relative(real_path(fs::path(scene).parent_path()));
+    }
     for (std::string& argument : to_arguments(shown)) words.push_back(std::move(argument));
     return shell_line(words);
 }
@@ -39,17 +57,30 @@ std::string Job::options_fingerprint() const {
 }
 
 std::string Job::fingerprint(const std::vector<std::string>& inputs) const {
-    std::string stamp = file_stamp({inputs.begin(), inputs.end()});
+    std::string stamp, unreadable;
     for (const std::string& input : inputs) {
-        if (access(input.c_str(), R_OK) != 0) stamp += input;  // Making it readable changes neither size nor time.
+        std::error_code missing;
+        stamp += fmt::format("{} {} {}\n", input, fs::file_size(input, missing),
+                             fs::last_write_time(input, missing).time_since_epoch().count());
+        // Making it readable changes neither size nor time.
+        if (access(input.c_str(), R_OK) != 0) unreadable += input;
     }
-    return fmt::format("{}{:08x}", options_fingerprint(), checksum(stamp));
+    return fmt::format("{}{:08x}", options_fingerprint(), checksum(stamp + unreadable));
+}
+
+bool Job::has_same_inputs(const JobResult& earlier, const std::vector<std::string>& inputs) const {
+    if (fingerprint(inputs) != earlier.fingerprint) return false;
+    if (earlier.contents.empty() || earlier.outputs.empty()) return true;
+    // Files out of one archive may share size and time. Swapping those shows only in the time of their last renaming.
+    const auto rendered = status_time(earlier.outputs.front(), &stat::st_mtim);
+    const auto is_untouched = [&](const std::string& input) { return status_time(input, &stat::st_ctim) < rendered; };
+    return std::ranges::all_of(inputs, is_untouched) || files_checksum(inputs) == earlier.contents;
 }
 
 std::vector<std::string> real_files(const std::vector<std::string>& files) {
-    std::set<std::string> sorted;
-    for (const std::string& file : files) sorted.insert(real_path(file));
-    return {sorted.begin(), sorted.end()};
+    std::vector<std::string> real(files.size());
+    std::ranges::transform(files, real.begin(), [](const std::string& file) { return real_path(file).native(); });
+    return real;
 }
 
 void change_paths(RenderOptions& options, const std::function<fs::path(const fs::path&)>& change) {

@@ -4,6 +4,8 @@
 
 namespace glint {
 
+struct JobResult;
+
 /// A RenderTask in a form that is small and can be sent to another process. Its paths are absolute.
 struct Job {
     std::string id;  ///< The user's name for it; may be empty.
@@ -20,15 +22,17 @@ struct Job {
     std::string command() const;
     /// The start of every `fingerprint`. Which device renders the job does not count.
     std::string options_fingerprint() const;
-    /// Differs if the job's options or its input files do.
+    /// Differs if the job's options do, or its input files' sizes or times.
     std::string fingerprint(const std::vector<std::string>& inputs) const;
+    /// Reads them only if they were touched after its first image was written.
+    bool has_same_inputs(const JobResult& earlier, const std::vector<std::string>& inputs) const;
 
     static void fields(auto& self, auto& visit) {
         visit(self.id, self.scene, self.outputs, self.options, self.timeout_seconds, self.survey_only);
     }
 };
 
-/// The same for any spelling and order of the same files, and so fit for `Job::fingerprint`.
+/// The same for any spelling of the same files, and so fit for `Job::fingerprint`.
 std::vector<std::string> real_files(const std::vector<std::string>& files);
 
 /// Changes the value of each option that is a path.
@@ -49,6 +53,7 @@ struct JobResult {
     /// The scene may read other files than `inputs` next time, though none of those has changed.
     bool inputs_in_doubt = false;
     std::string fingerprint, device;
+    std::string contents;  ///< The inputs' `files_checksum`.
     uint32_t spp = 0;
     uint64_t rays = 0, triangles = 0;
     uint64_t memory_bytes = 0;  ///< The worker's, once the job is done.
@@ -58,7 +63,7 @@ struct JobResult {
 
     static void fields(auto& self, auto& visit) {
         visit(self.status, self.error, self.warnings, self.notes, self.inputs, self.sought, self.outputs);
-        visit(self.checksums, self.labels, self.inputs_in_doubt, self.fingerprint, self.device);
+        visit(self.checksums, self.labels, self.inputs_in_doubt, self.fingerprint, self.contents, self.device);
         visit(self.spp, self.rays, self.triangles, self.memory_bytes, self.seconds, self.rank, self.ends_worker);
     }
 };

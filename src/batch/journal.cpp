@@ -91,7 +91,7 @@ std::string result_line(const Job& job, const JobResult& result) {
     json.add("rank", result.rank).add("memory_bytes", result.memory_bytes).add("command", job.command());
     json.add("inputs", relative_paths(result.inputs)).add("inputs_in_doubt", result.inputs_in_doubt);
     json.add("checksums", result.checksums).add("key", key_of(job.outputs.front()));
-    return json.add("fingerprint", result.fingerprint).on_one_line();
+    return json.add("contents", result.contents).add("fingerprint", result.fingerprint).on_one_line();
 }
 
 Journal::Journal(fs::path path) : path_(std::move(path)) {
@@ -130,6 +130,7 @@ void Journal::read_line(std::string_view line) {
         result.inputs_in_doubt = warnings != nullptr && !warnings->items().empty();
     } else {
         result.inputs_in_doubt = json.at("inputs_in_doubt").boolean();
+        result.contents = json.at("contents").text();
         result.checksums = texts(json.at("checksums"));
     }
     finished_[key] = {std::move(result), version};
@@ -144,7 +145,7 @@ std::optional<JobResult> Journal::finished(const Job& job) const {
         version == 1 ? std::ranges::all_of(earlier.outputs, can_be_decoded) : find_intact_images(earlier, job);
     if (!intact) return std::nullopt;
     // From another working folder the inputs are not found, so a difference settles nothing yet.
-    if (job.fingerprint(version == 1 ? earlier.inputs : real_files(earlier.inputs)) != earlier.fingerprint) {
+    if (!job.has_same_inputs(earlier, version == 1 ? earlier.inputs : real_files(earlier.inputs))) {
         earlier.inputs_in_doubt = true;
     }
     return earlier;

@@ -71,7 +71,7 @@ void Preflight::take_survey(std::span<const size_t> group, const JobResult& foun
         std::optional<JobResult>& result = states_[job].result;
         if (found.status == JobStatus::TimedOut || found.status == JobStatus::Crashed) {
             result = found;
-        } else if (result && jobs_[job].fingerprint(inputs) != result->fingerprint) {
+        } else if (result && !jobs_[job].has_same_inputs(*result, inputs)) {
             result.reset();
         }
     }

@@ -15,6 +15,7 @@
 #include "batch/packet.h"
 #include "batch/socket.h"
 #include "render/devices.h"
+#include "task/progress_record.h"
 #include "task/sequence_writer.h"
 
 namespace glint {
@@ -94,6 +95,7 @@ LoadedJob load(const Job& job, ImportCache& cache) {
         result.inputs = absolute_paths(sequence.files().read);
         result.inputs_in_doubt = may_find_other_files(sequence, diagnostics);
         result.fingerprint = job.fingerprint(real_files(result.inputs));
+        result.contents = files_checksum(sequence.files().read);
         result.seconds = sequence.load_seconds();
     });
     add_remarks(result, diagnostics);

@@ -1,3 +1,6 @@
+#include <malloc.h>
+#include <sys/resource.h>
+
 #include <cstdio>
 #include <new>
 
@@ -14,6 +17,12 @@ int fail(const std::string& message, int status) {
     return status;
 }
 
+/// glibc reserves 64 MiB of address space for each thread's heap, which `ulimit -v` would take from the picture.
+void spare_address_space() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
+}
+
 }  // namespace
 
 std::vector<Command> all_commands() {
@@ -26,6 +35,7 @@ std::vector<Command> all_commands() {
 
 int main(int argc, char** argv) {
     using namespace glint;
+    spare_address_space();
     exit_on_signals();
     try {
         const int status = run_command_line(all_commands(), argc, argv);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "import/lost_places.h"
 #include "import/wrong_content.h"
 
 namespace glint {
@@ -12,7 +13,12 @@ namespace fs = std::filesystem;
 std::optional<fs::path> ImportContext::find(std::string_view reference, std::span<const fs::path> folders,
                                             const std::string& place) {
     for (const fs::path& folder : folders) {
+        if (wrong_guesses.contains(std::string(reference))) break;
         if (std::optional<fs::path> found = finder.find(reference, folder, place)) {
+            const bool guessed = !finder.follow(reference, folder, [](const FileMatch&) { return true; });
+            if (guessed) add_places(named_images, std::string(reference), folder);
+            std::error_code error;
+            claims_[fs::canonical(*found, error)].emplace(reference, guessed);
             name(*found, reference);
             return found;
         }
@@ -23,6 +29,21 @@ std::optional<fs::path> ImportContext::find(std::string_view reference, std::spa
     }
     if (!reference.empty()) lose({std::string(reference)});
     return std::nullopt;
+}
+
+std::set<std::string> ImportContext::contested_guesses() const {
+    const auto last_folder = [](const fs::path& path) { return fold_name(path.parent_path().filename().string()); };
+    std::set<std::string> contested;
+    for (const auto& [file, claims] : claims_) {
+        std::set<std::string> meanings;
+        for (const auto& [reference, guessed] : claims) meanings.insert(fold_reference(reference));
+        for (const auto& [reference, guessed] : claims) {
+            // "C:/chair/wood/a.png" and "wood/a.png" are one file, named from two starting points.
+            if (guessed && meanings.size() > 1 && last_folder(fold_reference(reference)) != last_folder(file))
+                contested.insert(reference);
+        }
+    }
+    return contested;
 }
 
 void ImportContext::lose(LostFile file) {

@@ -65,6 +65,11 @@ public:
     std::set<std::filesystem::path> named_images;
     std::set<std::string> mends;
 
+    /// References for which `find` guessed at a file that another one names too. Read the scene again with these as
+    /// `wrong_guesses`, and they count as lost.
+    std::set<std::string> contested_guesses() const;
+    std::set<std::string> wrong_guesses;
+
     /// Adds to `lost_files`, once.
     void lose(LostFile file);
     std::vector<LostFile> losses;  ///< With repeats, since two models may each lack a file of one name.
@@ -83,6 +88,7 @@ private:
     std::vector<std::filesystem::path> files_;
     std::set<std::filesystem::path> recorded_;
     std::map<std::filesystem::path, std::string> references_;
+    std::map<std::filesystem::path, std::map<std::string, bool>> claims_;  ///< Whether each reference was guessed.
     std::set<std::pair<std::string, std::filesystem::path>> lost_;
 };
 

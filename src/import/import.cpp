@@ -25,6 +25,18 @@ const std::vector<Format> kFormats{
     {".json", read_scene_file, false},
 };
 
+Scene read_whole(const std::filesystem::path& path, const ImportOptions& options, ImportContext& context) {
+    context.record(path);
+    context.progress("Reading " + path.filename().string(), 0);
+    Scene scene = read_any_format(path, context);
+    scene.files = context.files();
+    scene.lost_files = context.lost_files;
+    scene.named_images = {context.named_images.begin(), context.named_images.end()};
+    scene.mends = context.mends;
+    set_origin(scene, path, options);
+    return scene;
+}
+
 }  // namespace
 
 std::vector<std::string> scene_extensions() {
@@ -52,16 +64,18 @@ Scene read_any_format(const std::filesystem::path& path, ImportContext& context)
 }
 
 Scene import_scene(const std::filesystem::path& path, const ImportOptions& options, Diagnostics& diagnostics) {
-    ImportContext context(options, diagnostics);
-    context.record(path);
-    context.progress("Reading " + path.filename().string(), 0);
-    Scene scene = read_any_format(path, context);
-    scene.files = context.files();
-    scene.lost_files = context.lost_files;
-    scene.named_images = {context.named_images.begin(), context.named_images.end()};
-    scene.mends = context.mends;
-    set_origin(scene, path, options);
-    return scene;
+    std::set<std::string> wrong_guesses;
+    for (;;) {
+        Diagnostics said;
+        ImportContext context(options, said);
+        context.wrong_guesses = wrong_guesses;
+        Scene scene = read_whole(path, options, context);
+        wrong_guesses.merge(context.contested_guesses());
+        if (wrong_guesses != context.wrong_guesses) continue;
+        for (const auto& [severity, place, text, count] : said.entries())
+            severity == Severity::Note ? diagnostics.note(place, text, count) : diagnostics.warn(place, text, count);
+        return scene;
+    }
 }
 
 }  // namespace glint

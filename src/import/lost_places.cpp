@@ -23,8 +23,9 @@ std::set<fs::path> referring_folders(const Scene& scene) {
     return folders;
 }
 
-/// An importer tries a reference as it is written, then without its leading folders, and last in the texture folders.
-void add_places(std::set<std::string>& places, std::string reference, const fs::path& folder) {
+}  // namespace
+
+void add_places(std::set<fs::path>& places, std::string reference, const fs::path& folder) {
     std::ranges::replace(reference, '\\', '/');
     const fs::path name = fs::path(reference).filename();
     if (name.empty() || reference.size() > PATH_MAX || reference.find('\0') != std::string::npos) return;
@@ -39,10 +40,8 @@ void add_places(std::set<std::string>& places, std::string reference, const fs::
     }
 }
 
-}  // namespace
-
 std::vector<fs::path> lost_places(const Scene& scene) {
-    std::set<std::string> places;
+    std::set<fs::path> places;
     for (const fs::path& folder : scene.lost_files.empty() ? std::set<fs::path>() : referring_folders(scene)) {
         for (const LostFile& lost : scene.lost_files) add_places(places, lost.reference, folder);
     }

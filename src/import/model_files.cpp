@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "import/lost_places.h"
 
 namespace glint {
 namespace {
@@ -118,7 +119,9 @@ const ModelFiles::Lookup& ModelFiles::look_up_image(const FileReference& referen
 }
 
 void ModelFiles::name_image(const FileReference& reference) {
-    if (const Lookup& lookup = look_up_image(reference); lookup.match) context_.named_images.insert(lookup.match->path);
+    const Lookup& lookup = look_up_image(reference);
+    if (lookup.match) context_.named_images.insert(lookup.match->path);
+    if (lookup.match && lookup.guessed) add_places(context_.named_images, reference.text, reference.folder);
 }
 
 void ModelFiles::expect_image(const FileReference& reference) {

@@ -33,7 +33,7 @@ public:
     /// The same for a name that the model did not give: a file that it may not read counts as missing.
     std::optional<std::filesystem::path> try_find(const FileReference& reference);
 
-    /// Only lists it among `Scene::named_images`.
+    /// Only lists it among `Scene::named_images`. If it is guessed, so are the places where a file would displace it.
     void name_image(const FileReference& reference);
     /// Call it for all of the model's images, used or not, before `find_image`. Then a missing one is not mistaken
     /// for another of the same name.

@@ -6,19 +6,6 @@
 #include "kernels/math/color.h"
 
 namespace glint {
-namespace {
-
-template <class Test>
-float share(std::span<const Reading> readings, const Test& test) {
-    double passed = 0, all = 0;
-    for (const Reading& reading : readings) {
-        all += reading.weight;
-        if (test(reading)) passed += reading.weight;
-    }
-    return all > 0 ? float(passed / all) : 0;
-}
-
-}  // namespace
 
 std::vector<Reading> take_readings(const Image& image) {
     constexpr uint32_t kMostAcross = 128;
@@ -58,14 +45,13 @@ float metered_exposure(std::span<const Reading> readings) {
     return float(std::clamp(std::round(100 * (std::log2(target) - stops / counted)) / 100, -64.0, 64.0));
 }
 
-float dark_share(std::span<const Reading> readings) {
-    return share(readings, [](const Reading& r) { return r.luminance < max(r.reflectance, 0.2F) / 8; });
-}
-
-bool is_blown_out(std::span<const Reading> readings, const Display& display) {
-    // AgX keeps some shape in highlights for a stop and a half longer.
-    const float white = (display.tone_map == ToneMap::AgX ? 4 : 1.5F) / std::exp2(display.exposure);
-    return share(readings, [&](const Reading& reading) { return reading.luminance > white; }) > 1.0F / 3;
+float share(std::span<const Reading> readings, bool (*test)(const Reading&)) {
+    double passed = 0, all = 0;
+    for (const Reading& reading : readings) {
+        all += reading.weight;
+        if (test(reading)) passed += reading.weight;
+    }
+    return all > 0 ? float(passed / all) : 0;
 }
 
 }  // namespace glint

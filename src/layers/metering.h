@@ -1,4 +1,4 @@
-// A light meter: what exposure suits a picture, and whether it is too dark or too bright to show anything.
+// A light meter: what exposure suits a picture.
 #pragma once
 
 #include <span>
@@ -12,6 +12,7 @@ struct Reading {
     float luminance = 0;
     float reflectance = 0.3F;  ///< How light the surface should look. Without it, coal and snow are metered alike.
     float weight = 1;
+    bool glows = false;  ///< Most of its light is its own.
 };
 
 /// One for each of some thousands of pixels, weighted by alpha.
@@ -20,10 +21,7 @@ std::vector<Reading> take_readings(const Image& image);
 /// In hundredths of a stop. It is 0 for a black picture.
 float metered_exposure(std::span<const Reading> readings);
 
-/// The share, by weight, that gets under an eighth of the light that the studio would give it.
-float dark_share(std::span<const Reading> readings);
-
-/// Whether over a third is white, or nearly so, under that tone map.
-bool is_blown_out(std::span<const Reading> readings, const Display& display);
+/// The share of all the weight that passes the test.
+float share(std::span<const Reading> readings, bool (*test)(const Reading&));
 
 }  // namespace glint

@@ -10,7 +10,9 @@ using Json = nlohmann::ordered_json;  // Writes an infinite number as null.
 
 constexpr int kVersion = 1;
 
-std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string text_of(const Json& json) {
+    return json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + "\n";
+}
 
 Json to_json(const Finding& finding) {
     return {{"x", finding.left},        {"y", finding.top},           {"width", finding.width},

@@ -5,10 +5,11 @@
 namespace glint {
 namespace {
 
-/// The length of the UTF-8 character that starts the text, or 0 if it is malformed or forbidden in XML 1.0.
+/// The length of the UTF-8 character that starts the text, or 0 if it is malformed, forbidden in XML 1.0
+/// or one that a terminal obeys.
 size_t legal_length(std::string_view text) {
     const auto lead = uint8_t(text[0]);
-    if (lead < 0x80) return lead >= 0x20 || lead == '\t' || lead == '\n' || lead == '\r' ? 1 : 0;
+    if (lead < 0x80) return (lead >= 0x20 && lead != 0x7F) || lead == '\t' || lead == '\n' || lead == '\r' ? 1 : 0;
     const size_t length = std::countl_one(lead);
     if (length < 2 || length > 4 || length > text.size()) return 0;
     uint32_t code = lead & (0x7F >> length);
@@ -16,7 +17,7 @@ size_t legal_length(std::string_view text) {
         if ((byte & 0xC0) != 0x80) return 0;
         code = code << 6 | (byte & 0x3F);
     }
-    constexpr uint32_t kLeastOfLength[] = {0, 0, 0x80, 0x800, 0x10000};
+    constexpr uint32_t kLeastOfLength[] = {0, 0, 0xA0, 0x800, 0x10000};
     const bool forbidden = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
     return code < kLeastOfLength[length] || forbidden ? 0 : length;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "base/error.h"
 #include "base/free_memory.h"
@@ -14,6 +15,8 @@ namespace {
 
 /// Measured with Open Image Denoise 2 on the CPU. It works in tiles above this many pixels.
 constexpr uint64_t kDenoiserBytesPerPixel = 600, kDenoiserTile = uint64_t{2160} * 2160;
+/// Its stack and its paths in flight.
+constexpr uint64_t kBytesPerThread = 6'000'000;
 
 }  // namespace
 
@@ -29,7 +32,7 @@ uint64_t frame_memory(const FrameParams& frame, const RenderOptions& options, bo
     const uint64_t denoiser =
         options.denoise ? pixels * sizeof(PreviewPixel) + std::min(pixels, kDenoiserTile) * kDenoiserBytesPerPixel : 0;
     const uint64_t denoising = options.denoise ? image + pixels * sizeof(PreviewPixel) : 0;
-    const uint64_t writing = image + encoding_bytes("any format", frame.region.width, frame.region.height, channels);
+    const uint64_t writing = image + encoding_bytes("the image", frame.region.width, frame.region.height, channels);
     return (film_on_host ? film : 0) +
            std::max({resuming, developing, adding_surfaces, denoiser + std::max(denoising, writing)});
 }
@@ -37,8 +40,9 @@ uint64_t frame_memory(const FrameParams& frame, const RenderOptions& options, bo
 void check_memory(const FrameParams& frame, const RenderOptions& options, const Device& device) {
     constexpr uint64_t kWorthAsking = 16'000'000;
     const bool on_host = device.id().starts_with("cpu");
-    const uint64_t needed = frame_memory(frame, options, on_host);
+    uint64_t needed = frame_memory(frame, options, on_host);
     if (needed < kWorthAsking) return;
+    needed += kBytesPerThread * (options.threads > 0U ? *options.threads : std::thread::hardware_concurrency());
     FreeMemory free = free_memory();
     if (on_host) free.bytes += device.stats().memory_bytes[size_t(MemoryCategory::Film)];  // The last frame's.
     if (needed <= free.bytes) return;

@@ -103,7 +103,7 @@ std::string setting_text(const OptionSpec& spec, const Scene& scene, const Rende
     settings.auto_exposure = false;  // What was metered counts.
     std::string text = spec.is_stored() ? spec.stored_value(settings) : shell_line(spec.get(options));
     std::ranges::replace(text, '\n', ' ');
-    return text;
+    return spec.type.kind == OptionKind::Pair ? without_defined_folders(text) : text;
 }
 
 /// The size and checksum of each file, in the order in which the scene names them.
@@ -137,7 +137,9 @@ std::string render_identity(const Scene& scene, const FrameParams& frame, const 
     const std::vector<std::string> files = file_contents(scene);
     add("scene", fmt::format("{} triangles, files {}", triangle_count(scene),
                              checksum_text(std::set<std::string>(files.begin(), files.end()))));
-    add(kFileOrderLine, checksum_text(files));
+    std::vector<std::string> roles = files;
+    for (const LostFile& lost : scene.lost_files) roles.push_back(std::filesystem::path(lost.reference).filename());
+    add(kFileOrderLine, checksum_text(roles));
     const Sky& sky = scene.sky;
     add("sky", fmt::format("{} {} {} {}", sky_name(sky.kind), to_text(sky.color), sky.strength, sky.rotation_degrees));
     add("camera", camera_text(frame.camera, scene.anchor));
@@ -149,6 +151,20 @@ std::string render_identity(const Scene& scene, const FrameParams& frame, const 
             add(spec.name, setting_text(spec, scene, options));
     }
     return lines;
+}
+
+std::string without_defined_folders(std::string_view line) {
+    std::string result;
+    size_t value = 0;  // Where the current word's starts in the result; 0 before its "=".
+    bool is_quoted = false;
+    for (const char letter : line) {
+        if (letter == '\'' && (is_quoted || !result.ends_with('\\'))) is_quoted = !is_quoted;
+        result += letter;
+        if (letter == '=' && value == 0) value = result.size();
+        if (letter == ' ' && !is_quoted) value = 0;
+        if (letter == '/' && value != 0 && result[value] == '/') result.resize(value + 1);
+    }
+    return result;
 }
 
 std::vector<IdentityLine> identity_lines(std::string_view identity) {

@@ -20,6 +20,9 @@ inline constexpr std::string_view kLayersLine = "layers (--aov, --denoise)";
 /// differs by no more than such rounding.
 inline constexpr std::string_view kApproximate = "about ";
 
+/// The line of `--define`, with each absolute path cut to "/NAME". Parts get passed on.
+std::string without_defined_folders(std::string_view line);
+
 struct IdentityLine {
     std::string_view name, value;
 };

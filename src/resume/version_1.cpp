@@ -66,7 +66,7 @@ std::string migrate_value(std::string_view name, std::string_view value) {
     if (name == "sky") return named(value, {"none", "color", "map", "studio", "daylight"});
     if (name == "filter") return named(value, {"box", "tent", "gaussian", "blackman-harris"});
     if (name == kLayersLine) return fmt::format("{}", fmt::join(held_layers(value), " "));
-    return std::string(value);
+    return name == "define" ? without_defined_folders(value) : std::string(value);
 }
 
 }  // namespace

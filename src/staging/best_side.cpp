@@ -83,4 +83,14 @@ Side best_side(const Scene& scene, std::span<const Vec3> points, const Affine& l
     return {std::round(azimuth) + kBeforeStandingThing.azimuth_degrees, kBeforeStandingThing.elevation_degrees};
 }
 
+bool shows_only_its_back(const Scene& scene, std::span<const Vec3> points, const Camera& camera) {
+    const auto has_back = [&](const Object& object) {
+        return object.visible && !scene.materials[object.material].culls_back;
+    };
+    if (points.size() < 3 || std::ranges::any_of(scene.objects, has_back)) return false;
+    const Vec3 normal = thinnest_direction(points);
+    if (!is_finite(normal) || !is_flat(points, normal)) return false;
+    return facing(scene, dot(normal, camera.to_world.z) < 0 ? -normal : normal) < -0.9F;
+}
+
 }  // namespace glint

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "staging/best_side.h"
 #include "staging/framing.h"
 #include "staging/name_list.h"
 
@@ -51,7 +52,10 @@ Camera choose_camera(const Scene& scene, const RenderOptions& options, Diagnosti
         index < scene.cameras.size() ? scene.cameras[index] : three_quarter_camera(options.up.value_or(Vec3{0, 1, 0}));
     apply_lens(camera, options);
     if (frames_the_model(scene, options)) {
-        camera = frame_points(camera, outline_points(scene), scene, options);
+        const std::vector<Vec3> points = outline_points(scene);
+        if (shows_only_its_back(scene, points, camera))
+            camera.to_world = look_at({0, 0, 0}, camera.to_world.z, up_axis(options));
+        camera = frame_points(camera, points, scene, options);
         if (!options.stage)
             diagnostics.note("", "the scene has no camera, so a three-quarter view frames it (see --look-from)");
     }

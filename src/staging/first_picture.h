@@ -18,7 +18,7 @@ struct PictureRequest {
 using TakeReadings = std::function<std::vector<Reading>()>;
 
 /// Adds the studio sky to a model that its own lights leave dark, and meters the picture if that is asked for or if a
-/// model would be blown out. Takes readings only where they could change something.
+/// model would be blown out or in deep shade. Takes readings only where they could change something.
 void light_and_meter(Scene& scene, const RenderOptions& options, PictureRequest request, const TakeReadings& take,
                      Diagnostics& diagnostics);
 

@@ -1,6 +1,7 @@
 #include "staging/import_cache.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include "base/json.h"
 #include "import/lost_places.h"
@@ -23,9 +24,10 @@ std::string import_key(const fs::path& path, const ImportOptions& options) {
 std::string file_stamp(const std::vector<fs::path>& files) {
     std::string stamp;
     for (const fs::path& file : files) {
-        std::error_code missing;
-        stamp += fmt::format("{} {} {}\n", file.string(), fs::file_size(file, missing),
-                             fs::last_write_time(file, missing).time_since_epoch().count());
+        struct stat status{};
+        stat(file.c_str(), &status);  // A missing one gets zeros.
+        stamp += fmt::format("{} {} {} {} {}\n", file.string(), status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec);
     }
     return stamp;
 }

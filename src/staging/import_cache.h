@@ -5,7 +5,7 @@
 
 namespace glint {
 
-/// Changes when one of the files is rewritten or removed.
+/// Changes when one of the files is rewritten, removed, or swapped for another.
 std::string file_stamp(const std::vector<std::filesystem::path>& files);
 
 /// Remembers the last scene and the last sky. While their files are unchanged, the same meshes and bitmaps are handed

@@ -36,7 +36,8 @@ std::vector<Reading> read_frame(Device& device, const FrameParams& frame) {
         };
         const float light = seen(FilmChannel::Radiance);
         const float glow = light > 0 ? saturate(seen(FilmChannel::Emission) / light) : 0;
-        readings.push_back({light, mix(saturate(seen(FilmChannel::Albedo)), kGlowReflectance, glow), coverage});
+        readings.push_back(
+            {light, mix(saturate(seen(FilmChannel::Albedo)), kGlowReflectance, glow), coverage, glow > 0.5F});
     }
     return readings;
 }

@@ -46,28 +46,29 @@ Bounds bounds_without(const std::vector<Part>& parts, const Test& left_out) {
     return bounds;
 }
 
-/// Removes them from `parts`.
-std::vector<size_t> take_lamps(const Scene& scene, std::vector<Part>& parts, bool is_model) {
-    const auto glows = [&](const Part& part) {
-        const uint32_t material = scene.objects[part.index].material;
-        return gives_light(scene, material) && !scene.materials[material][Param::EmissionColor].textured();
-    };
+bool glows_evenly(const Scene& scene, const Part& part) {
+    const uint32_t material = scene.objects[part.index].material;
+    return gives_light(scene, material) && !scene.materials[material][Param::EmissionColor].textured();
+}
+
+std::vector<size_t> find_lamps(const Scene& scene, const std::vector<Part>& parts, bool is_model) {
+    const auto glows = [&](const Part& part) { return glows_evenly(scene, part); };
     const Bounds body = bounds_without(parts, glows);
     std::vector<size_t> lamps;
-    std::erase_if(parts, [&](const Part& part) {
-        if (body.empty() || !glows(part)) return false;
+    for (const Part& part : parts) {
+        if (body.empty() || !glows(part)) continue;
         const Input& color = scene.materials[scene.objects[part.index].material][Param::BaseColor];
         const bool only_glows = max_component(color.value) == 0;
         const float gap = max_component(max(part.box.low - body.high, body.low - part.box.high));
-        const bool apart = gap > 0.5F * body.radius();
+        const bool apart = gap > (only_glows ? 0.05F : 0.5F) * body.radius();
         if (apart || (only_glows && !is_model)) lamps.push_back(part.index);
-        return !lamps.empty() && lamps.back() == part.index;
-    });
+    }
     return lamps;
 }
 
 /// A flat thing under all the rest and much wider, which would be framed instead of it.
-std::optional<size_t> find_floor(const std::vector<Part>& parts) {
+std::optional<size_t> find_floor(const Scene& scene, std::vector<Part> parts) {
+    std::erase_if(parts, [&](const Part& part) { return glows_evenly(scene, part); });
     if (parts.size() < 2) return std::nullopt;
     const auto width = [](const Part& part) { return min(part.box.extent().x, part.box.extent().z); };
     const Part& widest = *std::ranges::max_element(parts, {}, width);
@@ -81,9 +82,11 @@ std::optional<size_t> find_floor(const std::vector<Part>& parts) {
 
 void clear_the_set(Scene& scene, const Affine& level, bool is_model, Diagnostics& diagnostics) {
     std::vector<Part> parts = visible_parts(scene, inverse(level));
-    std::vector<size_t> hidden = take_lamps(scene, parts, is_model);
+    const std::optional<size_t> floor = find_floor(scene, parts);
+    std::erase_if(parts, [&](const Part& part) { return part.index == floor; });
+    std::vector<size_t> hidden = find_lamps(scene, parts, is_model);
     if (!hidden.empty()) diagnostics.note("", "--stage sets aside a glowing object as a lamp", hidden.size());
-    if (const std::optional<size_t> floor = find_floor(parts)) {
+    if (floor) {
         diagnostics.note("", fmt::format("--stage sets aside {} as a floor", quote(scene.objects[*floor].name)));
         hidden.push_back(*floor);
     }
@@ -132,6 +135,9 @@ void set_stage(Scene& scene, const RenderOptions& options, bool is_model, Diagno
 
     Camera camera = camera_on(side, level);
     camera.name = "stage";
+    if (shows_only_its_back(scene, points, camera)) {
+        for (Material& material : scene.materials) material.culls_back = false;  // It lies on its face.
+    }
     scene.active_camera = uint32_t(scene.cameras.size());
     scene.cameras.push_back(fit_camera(camera, points, aspect_ratio(scene.settings), kStageFill));
     // The studio's lights are placed for the usual view, and follow the camera around.
@@ -140,6 +146,11 @@ void set_stage(Scene& scene, const RenderOptions& options, bool is_model, Diagno
     scene.settings.display = {.tone_map = is_all_unlit(scene) ? ToneMap::Srgb : ToneMap::PbrNeutral};
     if (std::ranges::any_of(points, [&](const Vec3& point) { return point != points.front(); }))
         add_ground(scene, points, up, options);
+}
+
+bool match_stage_ground(std::span<Object> objects, bool transparent) {
+    const auto ground = std::ranges::find(objects, kStageGround, &Object::name);
+    return ground != objects.end() && std::exchange(ground->shadow_catcher, transparent) != transparent;
 }
 
 }  // namespace glint

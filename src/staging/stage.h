@@ -10,4 +10,7 @@ namespace glint {
 /// the active one. A model's glowing parts count as lamps only if they stand apart from it.
 void set_stage(Scene& scene, const RenderOptions& options, bool is_model, Diagnostics& diagnostics);
 
+/// The ground shows only its shadows against a transparent background. Returns whether that changed anything.
+bool match_stage_ground(std::span<Object> objects, bool transparent);
+
 }  // namespace glint

@@ -6,12 +6,15 @@
 #include <zlib.h>
 
 #include <array>
+#include <map>
+#include <mutex>
 
 #include "base/descriptor.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "resume/identity.h"
 #include "settings/option_values.h"
+#include "staging/import_cache.h"
 
 namespace glint {
 namespace {
@@ -63,6 +66,21 @@ std::string file_checksum(const fs::path& file) {
     return checksum_text(size, uint32_t(crc));
 }
 
+std::string files_checksum(const std::vector<std::string>& files) {
+    static std::mutex mutex;
+    static std::map<std::string, std::string> earlier;  // By each file's stamp.
+    const std::scoped_lock lock(mutex);
+    std::map<std::string, std::string> current;
+    std::string all;
+    for (const std::string& file : files) {
+        const std::string stamp = file_stamp({file});
+        const auto known = earlier.find(stamp);
+        all += current[stamp] = known != earlier.end() ? known->second : file_checksum(file);
+    }
+    earlier = std::move(current);
+    return fmt::format("{:08x}", checksum(all));
+}
+
 void record_in_header(Image& image, const ProgressRecord& record) {
     image.attributes[kHeaderAttribute] = record.render;
     image.attributes["glint/spp"] = int(record.spp);
@@ -81,6 +99,11 @@ bool is_superseded(const fs::path& file, const ProgressRecord& by) {
     if (status.st_size == 0) return true;
     const std::optional<ProgressRecord> held = read_record(file);
     return held && held->render == by.render && held->spp < by.spp;
+}
+
+bool holds_more(const fs::path& file, const ProgressRecord& than) {
+    const std::optional<ProgressRecord> held = read_record(file);
+    return held && held->render == than.render && held->spp > than.spp;
 }
 
 }  // namespace glint

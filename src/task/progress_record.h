@@ -9,6 +9,8 @@ namespace glint {
 std::string content_checksum(std::string_view bytes);
 /// The same of a regular file; empty if it cannot be read.
 std::string file_checksum(const std::filesystem::path& file);
+/// Of their contents, in order. Consecutive jobs often share a scene or a sky, which is then not read again.
+std::string files_checksum(const std::vector<std::string>& files);
 
 struct ProgressRecord {
     std::string render;  ///< One word, which is equal for images of the same render.
@@ -24,5 +26,8 @@ void record_on_file(const std::filesystem::path& file, const std::string& checks
 
 /// Whether the file is absent, empty, or known to hold fewer samples of the same render.
 bool is_superseded(const std::filesystem::path& file, const ProgressRecord& by);
+
+/// Whether it is known to hold more samples of the same render.
+bool holds_more(const std::filesystem::path& file, const ProgressRecord& than);
 
 }  // namespace glint

@@ -7,6 +7,7 @@
 #include "import/file_finder.h"
 #include "import/import.h"
 #include "import/lost_places.h"
+#include "import/mentioned_files.h"
 #include "settings/option_values.h"
 
 namespace glint {
@@ -20,8 +21,9 @@ SceneFiles named_files(const fs::path& scene, const RenderOptions& options) {
 }
 
 SceneFiles files_of(const Scene& scene) {
-    const auto texts = [](const auto& paths) { return std::vector<std::string>(paths.begin(), paths.end()); };
-    return {texts(scene.files), texts(lost_places(scene)), texts(scene.named_images)};
+    std::vector<fs::path> sought = lost_places(scene);
+    sought.insert(sought.end(), scene.named_images.begin(), scene.named_images.end());
+    return {{scene.files.begin(), scene.files.end()}, {sought.begin(), sought.end()}};
 }
 
 SceneFiles survey_files(const fs::path& scene, const RenderOptions& options) {
@@ -31,9 +33,13 @@ SceneFiles survey_files(const fs::path& scene, const RenderOptions& options) {
                                .defines = options.defines,
                                .allowed_folders = options.allow_paths,
                                .skip_images = true};
-    SceneFiles files = files_of(import_scene(scene, import, said_when_it_is_rendered));
+    SceneFiles files;
+    try {
+        files = files_of(import_scene(scene, import, said_when_it_is_rendered));
+    } catch (const InputError&) {
+        for (const fs::path& file : mentioned_files(scene)) files.sought.push_back(file);
+    }
     if (options.env) files.read.push_back(*options.env);
-    files.read.insert(files.read.end(), files.named.begin(), files.named.end());
     return files;
 }
 
@@ -58,8 +64,10 @@ bool may_seek_outputs(const FilePlan& plan, const fs::path& scene, const RenderO
 void plan_inputs(FilePlan& plan, const fs::path& scene, const SceneFiles& files) {
     const std::string input = fmt::format("an input of {}", scene.string());
     for (const std::string& file : files.read) plan.read(file, file == scene ? "a scene" : input);
-    for (const std::string& file : files.named) plan.read(file, input);
-    for (const std::string& file : files.sought) plan.seek(file, fmt::format("a file that {} lacks", scene.string()));
+    for (const std::string& file : files.sought) {
+        if (std::error_code error; fs::exists(file, error)) plan.read(file, input);
+        plan.seek(file, fmt::format("a file that {} lacks", scene.string()));
+    }
 }
 
 }  // namespace glint

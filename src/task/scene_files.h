@@ -8,8 +8,8 @@ namespace glint {
 
 struct SceneFiles {
     std::vector<std::string> read;
-    std::vector<std::string> sought;  ///< Where a file would be taken for one that the scene has lost.
-    std::vector<std::string> named;   ///< Images that belong to it, whether or not this render reads them.
+    /// Those that it names but may not read, and where a file would be taken for one that it has lost or guessed.
+    std::vector<std::string> sought;
 };
 
 /// Those that are known without opening any: the scene's own, and the sky's.
@@ -17,8 +17,7 @@ SceneFiles named_files(const std::filesystem::path& scene, const RenderOptions& 
 
 SceneFiles files_of(const Scene& scene);
 
-/// Imports the scene without decoding its images. All that are named count as read. Throws an InputError if it
-/// is bad.
+/// Imports the scene without decoding its images. Of a bad one it gives the files that its text mentions, as sought.
 SceneFiles survey_files(const std::filesystem::path& scene, const RenderOptions& options);
 
 /// Equal for two surveys that must find the same files.

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 
 #include "base/destination.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "resume/identity.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {
@@ -18,36 +18,29 @@ namespace fs = std::filesystem;
 /// Each lock takes a descriptor, so a long sequence holds those of the next shots only.
 constexpr size_t kLocksAhead = 64;
 
-/// Of the files' contents, in order. Consecutive jobs often share a scene or a sky, which is then not read again.
-std::string checksum_of(const std::vector<std::string>& files) {
-    static std::mutex mutex;
-    static std::map<std::string, std::string> earlier;  // By each file's stamp.
-    const std::scoped_lock lock(mutex);
-    std::map<std::string, std::string> current;
-    std::string all;
-    for (const std::string& file : files) {
-        const std::string stamp = file_stamp({file});
-        const auto known = earlier.find(stamp);
-        all += current[stamp] = known != earlier.end() ? known->second : file_checksum(file);
-    }
-    earlier = std::move(current);
-    return fmt::format("{:08x}", checksum(all));
-}
-
-/// `render_identity` without the scene's files, which it would read again for every shot.
+/// `render_identity` without the scene's files, which it would read again for every shot, and with what
+/// decides how the samples are shown.
 std::string checksum_of_the_rest(Shot& shot) {
     std::vector<fs::path> files = std::exchange(shot.scene.files, {});
     const std::string identity = render_identity(shot.scene, frame_for(shot.scene, shot.options), shot.options);
     shot.scene.files = std::move(files);
     const uint32_t first_sample = shot.options.sample_range.value_or(SampleRange{}).first;
-    return fmt::format("{:08x}", checksum(identity + std::to_string(first_sample)));
+    const RenderOptions& options = shot.options;
+    const Display& display = shot.scene.settings.display;
+    const RenderOptions finish{.exposure = display.exposure,
+                               .tone_map = display.tone_map,
+                               .denoise = options.denoise,
+                               .aovs = options.aovs,
+                               .half = options.half,
+                               .png16 = options.png16};
+    return fmt::format("{:08x}", checksum(identity + std::to_string(first_sample) + shell_line(to_arguments(finish))));
 }
 
 }  // namespace
 
 SequenceWriter::SequenceWriter(const Sequence& sequence) : sequence_(sequence) {
     for (size_t i = 0; i < kLocksAhead; ++i) lock_checkpoint(i);
-    files_checksum_ = checksum_of(sequence.files().read);
+    files_checksum_ = files_checksum(sequence.files().read);
 }
 
 Shot SequenceWriter::begin(size_t index) {
@@ -72,7 +65,12 @@ std::vector<WrittenImage> SequenceWriter::write(const Shot& shot, RenderResult& 
     stats.seconds.total += watch.seconds();
     if (shot.options.stats) {
         hold_open(*shot.options.stats);
-        write_stats(*shot.options.stats, stats);
+        const auto is_output = [&](const WrittenImage& image) {
+            return std::ranges::count(shot.outputs, image.path, &ImageOutput::path) > 0;
+        };
+        // They go with the image that was kept.
+        const bool set_aside = !std::ranges::all_of(written, is_output) && !is_stream(*shot.options.stats);
+        write_stats(set_aside ? partial_file(*shot.options.stats) : *shot.options.stats, stats);
     }
     if (!result.checkpoint_error.empty()) throw InputError(result.checkpoint_error);
     return written;
@@ -104,6 +102,7 @@ WrittenImage SequenceWriter::store(const fs::path& output, std::string_view byte
     }
     WrittenImage image{interrupted && !is_superseded(output, record_) ? partial_file(output) : output,
                        content_checksum(bytes)};
+    if (image.path != output && holds_more(image.path, record_)) return {image.path, file_checksum(image.path)};
     replace_file(image.path, bytes);
     record_on_file(image.path, image.checksum, record_);
     return image;

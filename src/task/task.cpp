@@ -108,7 +108,7 @@ bool plan_outputs(FilePlan& plan, const RenderTask& task, std::span<const ShotLa
     using enum FilePlan::Content;
     const RenderOptions& options = task.options;
     bool replaces = false;
-    const auto add = [&](const fs::path& pattern, const char* what, FilePlan::Content content, bool is_image) {
+    const auto add = [&](const fs::path& pattern, const char* what, FilePlan::Content content, bool may_be_partial) {
         if (is_stream(pattern)) {
             plan.write(pattern, fmt::format("the {}{}", what, owner), content);
             return;
@@ -118,12 +118,12 @@ bool plan_outputs(FilePlan& plan, const RenderTask& task, std::span<const ShotLa
             const std::string purpose = is_sequence(options) ? fmt::format("{} {}{}", what, label.number, owner)
                                                              : fmt::format("the {}{}", what, owner);
             replaces |= plan.write(file, purpose, content);
-            if (is_image) replaces |= plan.write(partial_file(file), purpose + ", if interrupted,", content);
+            if (may_be_partial) replaces |= plan.write(partial_file(file), purpose + ", if interrupted,", content);
         }
     };
     for (const fs::path& output : task.outputs) add(output, "image", Document, true);
     if (options.checkpoint) add(*options.checkpoint, "checkpoint", Document, false);
-    if (options.stats) add(*options.stats, "statistics", Lines, false);
+    if (options.stats) add(*options.stats, "statistics", Lines, true);
     return replaces;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "import/mentioned_files.h"
 #include "layers/denoiser.h"
 #include "render/devices.h"
 #include "viewer/actions/commands.h"
@@ -75,7 +76,11 @@ void App::run() {
     if (!options.screenshot.empty()) draw_frame(&screenshot);
     save_preferences();
     window_->hide();
-    check_screenshot(options, {session_->document, session_->origin});
+    FilesInUse in_use(session_->document, session_->origin);
+    if (session_->first_error && !options.screenshot.empty()) {
+        for (const auto& file : mentioned_files(options.scene)) in_use.add(file);
+    }
+    check_screenshot(options, std::move(in_use));
     if (!options.screenshot.empty()) write_pixels(options.screenshot, screenshot);
     if (options.frames && session_->first_error) std::rethrow_exception(session_->first_error);
 }

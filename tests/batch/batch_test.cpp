@@ -268,6 +268,44 @@ TEST_F(Batch, ATextureThatComesBackIsRendered) {
     }
 }
 
+TEST_F(Batch, InputsOfEqualSizeAndTimeCountByTheirContents) {
+    folder_.write("a.obj", kTriangle);
+    folder_.write("b.obj", std::string(kTriangle).replace(10, 1, "3"));
+    last_write_time(folder_ / "b.obj", last_write_time(folder_ / "a.obj"));
+    const auto status = [&] { return column(run(tiny("a.obj -o out/a.png")).out).at(0); };
+    EXPECT_EQ(status(), "ok");
+    permissions(folder_ / "a.obj", std::filesystem::perms::owner_all);
+    EXPECT_EQ(status(), "skipped");
+    rename(folder_ / "b.obj", folder_ / "a.obj");
+    EXPECT_EQ(status(), "ok");
+}
+
+TEST(JobCommand, NamesADefinedFileFromTheScenesFolder) {
+    const Job job{"", "/ann/room/a.xml", {"/ann/a.png"}, {"--define=map=/ann/maps/m.png", "--define=r=1/2"}};
+    EXPECT_THAT(job.command(), testing::EndsWith(" --define=map=../maps/m.png --define=r=1/2"));
+}
+
+TEST_F(Batch, AMapThatIsNotRenderedDoesNotKeepAJobFromBeingSkipped) {
+    write_textured_model();
+    write_texture("textures/wood.png");
+    write_texture("shade.png");
+    folder_.write("chair.mtl", contents("chair.mtl") + "map_Ka shade.png\n");
+    for (const char* status : {"ok", "skipped"})
+        EXPECT_EQ(column(run(tiny("chair.obj -o out/a.png")).out).at(0), status);
+    EXPECT_EQ(run(tiny("chair.obj -o wood.png")).status, 2) << "it would be taken for textures/wood.png";
+}
+
+TEST_F(Batch, AModelThatCannotBeReadKeepsItsFiles) {
+    write_textured_model();
+    folder_.write("chair.obj", contents("chair.obj") + "f 1 2 99\n");
+    folder_.write("chair.mtl", "newmtl m\nmap_Kd -bm 1 old wood.png\n");
+    write_texture("old wood.png");
+    const std::string texture = contents("old wood.png");
+    folder_.write("old wood.obj", kTriangle);
+    EXPECT_EQ(run(tiny("chair.obj old*.obj -o {name}.png")).status, 2);
+    EXPECT_TRUE(contents("old wood.png") == texture);
+}
+
 TEST_F(Batch, ADamagedImageIsRenderedAgain) {
     const std::string command = tiny("box.obj -o a.png -o b.pfm");
     run(command);

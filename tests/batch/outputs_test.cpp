@@ -89,6 +89,21 @@ TEST_F(Outputs, AnInterruptKeepsAnImageOfAnotherRenderOrOfMoreSamples) {
     EXPECT_TRUE(exists("a.partial.png") && exists("b.partial.exr"));
 }
 
+TEST_F(Outputs, AnInterruptKeepsOtherLayersTheirStatisticsAndABetterPartialImage) {
+    run(render("-o a.exr --aov depth --stats s.json"));
+    const std::string finished = contents("a.exr") + contents("s.json");
+    interrupt("-o a.exr --stats s.json", 2);
+    EXPECT_TRUE(contents("a.exr") + contents("s.json") == finished);
+    EXPECT_TRUE(exists("s.partial.json"));
+
+    Image better = read_image(folder_ / "a.partial.exr");
+    better.attributes["glint/spp"] = 1 << 30;
+    write_image(folder_ / "a.partial.exr", better);
+    const std::string partial = contents("a.partial.exr");
+    interrupt("-o a.exr", saved_samples());
+    EXPECT_TRUE(contents("a.partial.exr") == partial);
+}
+
 TEST_F(Outputs, AnInterruptReplacesFewerSamplesOfTheSameRender) {
     run(render("-o a.exr -o a.png"));
     const bool has_extended_attributes = listxattr((folder_ / "a.png").c_str(), nullptr, 0) > 0;

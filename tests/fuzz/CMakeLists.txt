@@ -2,7 +2,7 @@ glint_library(fuzz_targets SOURCES targets.cpp LINKS glint_batch glint_regressio
 glint_test(fuzz SOURCES seeds_test.cpp LINKS glint_fuzz_targets)
 
 if(GLINT_FUZZ)
-    foreach(library IN ITEMS base image scene import regression batch render)
+    foreach(library IN ITEMS base image scene settings import layers resume render staging task regression batch)
         target_compile_options(glint_${library} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
     add_executable(glint-fuzz fuzzer.cpp)

@@ -1,7 +1,8 @@
 #include "fuzz/targets.h"
 
 #include "base/error.h"
-#include "batch/job.h"
+#include "batch/job_list.h"
+#include "device/cpu/cpu_device.h"
 #include "regression/suite.h"
 #include "render/renderer.h"
 #include "resume/identity.h"
@@ -75,7 +76,8 @@ bool use_as(std::string_view format, std::string_view bytes) try {
     } else if (format == "suite") {
         read_suite(folder().write("suite.json", bytes));
     } else if (format == "jobs") {
-        for (const Job& job : read_jobs({folder().write("jobs.jsonl", bytes)}, {})) job.task();
+        Diagnostics diagnostics;
+        for (const Job& job : read_jobs({folder().write("jobs.jsonl", bytes)}, {}, diagnostics)) job.task();
     } else if (format == "checkpoint") {
         use_checkpoint(bytes);
     } else {

@@ -203,6 +203,17 @@ TEST_F(Confinement, ASceneDoesNotGuessAtAnothersImage) {
     EXPECT_FALSE(found("wood/own.png", "downloads/chair"));
 }
 
+TEST_F(Confinement, ASceneDoesNotTakeOneMaterialsImageForAnothers) {
+    const auto lost = [&](const std::string& first, const std::string& second) {
+        const std::string ball = R"({"shape":"sphere","material":{"base_color":")";
+        const std::string scene = R"({"version":1,"objects":[)" + ball + first + "\"}}," + ball + second + "\"}}]}";
+        return open(folder.write("downloads/chair/a.json", scene)).lost_files;
+    };
+    EXPECT_THAT(lost("wood/own.png", "own.png"), ElementsAre(LostFile{"wood/own.png"}));
+    EXPECT_THAT(lost("own.png", "wood/own.png"), ElementsAre(LostFile{"wood/own.png"}));
+    EXPECT_THAT(lost("own.png", "C:/art/chair/own.png"), IsEmpty());
+}
+
 TEST_F(Confinement, EveryFormatListsWhatItLost) {
     folder.write("downloads/chair/bad.png", "not an image");
     const auto lost = [&](const fs::path& path) {

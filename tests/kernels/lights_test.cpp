@@ -118,7 +118,7 @@ protected:
         }
         if (const Hit hit = trace(direction); hit.found()) {
             const Surface surface = surface_at(view.geometry, hit);
-            sum.radiance += varying_radiance(view, hit, dot(surface.normal, direction) < 0, 0);
+            sum.radiance += varying_emission(view, hit, dot(surface.normal, direction) < 0, 0).radiance;
             sum.pdf_solid_angle += emitter_pdf(view, {{}, normal}, hit, surface.position);
         }
         return sum;

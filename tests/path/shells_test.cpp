@@ -60,6 +60,17 @@ TEST_P(Shells, AnOutlineShowsAndLetsLightInWhetherClosedOrNot) {
     }
 }
 
+TEST_P(Shells, AnOutlineOfLooseFacetsLetsLightIn) {
+    Mesh facets;
+    for (const Vec3 side :
+         {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
+        append(facets, square(), look_at(side * 1.05F, side * 2));
+    Scene scene = under_sky();
+    add(scene, cube(), kPaint);
+    add(scene, facets, kInk);
+    EXPECT_TRUE(close_to(seen_at(scene, 0), kAlbedo, 0.02F));
+}
+
 TEST_P(Shells, BodiesShadeEachOtherAsIfTheirOutlinesWereNotThere) {
     Mesh bodies;
     const Affine parts[] = {{}, placed({1.2F, 0, 1.5F}, {0.5F, 2, 1})};

@@ -9,14 +9,14 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-TEST(Memory, AFrameThatNoMachineHoldsIsRefusedBeforeItsFirstSample) {
+TEST(Memory, AFrameThatDoesNotFitIsRefusedBeforeItsFirstSample) {
     int passes = 0;
     const RenderHooks hooks{.progress = [&](const RenderProgress&) { ++passes; }};
-    if (free_memory().bytes > 500'000'000'000) GTEST_SKIP() << "this one does";
-    EXPECT_THAT(refusal<DeviceError>([&] { render_cornell("--size=32768x16384 --aov=all --checkpoint=c", hooks); }),
-                AllOf(HasSubstr("32768x16384"), HasSubstr(" GB of memory"), HasSubstr("--crop")));
+    if (free_memory().bytes > 70'000'000'000) GTEST_SKIP() << "it fits on this machine";
+    EXPECT_THAT(refusal<DeviceError>([&] { render_cornell("--size=16384x4096 --aov=all --checkpoint=c", hooks); }),
+                AllOf(HasSubstr("16384x4096"), HasSubstr(" GB of memory"), HasSubstr("--crop")));
     EXPECT_EQ(passes, 0);
-    EXPECT_EQ(render_cornell("--size=32768x16384 --aov=all --crop=0,0,4,4").image.width, 4);
+    EXPECT_EQ(render_cornell("--size=16384x4096 --aov=all --crop=0,0,4,4").image.width, 4);
 }
 
 TEST(Memory, TheProcessesOwnLimitCounts) {

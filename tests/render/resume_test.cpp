@@ -8,6 +8,7 @@
 #include "resume/checkpoint.h"
 #include "resume/identity.h"
 #include "resume/merge.h"
+#include "resume/version_1.h"
 
 namespace glint::test {
 namespace {
@@ -147,6 +148,14 @@ TEST(Identity, AMendMayExcuseASceneItsFilesButNotItsTriangles) {
     EXPECT_EQ(identity_differences(before, "scene: 2 triangles, files 2\n"), "scene");
     EXPECT_EQ(identity_differences(before, "scene: 2 triangles, files 2\n", {kSceneFiles}), "");
     EXPECT_EQ(identity_differences(before, "scene: 3 triangles, files 2\n", {kSceneFiles}), "scene");
+}
+
+TEST(Identity, NamesNoFolderOfADefinedFile) {
+    EXPECT_EQ(without_defined_folders(R"(a=/ann/m.png 'b=/ann'\''s maps/x=/n.png' c=1/2 'd=1 /2/3')"),
+              "a=/m.png 'b=/n.png' c=1/2 'd=1 /2/3'");
+    EXPECT_EQ(version_1::migrate_identity("define: a=/ann/m.png\n"), "define: a=/m.png\n");
+    const RenderOptions options{.defines = {{"a", "/ann/m.png"}}};
+    EXPECT_THAT(render_identity(cornell_box(), {}, options), HasSubstr("define: a=/m.png\n"));
 }
 
 TEST(Identity, ANewLineCountsOnlyOnceItHasAValue) {

@@ -34,6 +34,46 @@ TEST(FirstPicture, IsWellExposedUnderAnyLamp) {
     }
 }
 
+TEST(FirstPicture, DarkPaintStaysDarkUnderAStrongLamp) {
+    const Staged ball = staged(R"("objects": [{"shape": "sphere", "material": {"base_color": 0.01}}],
+        "lights": [{"type": "point", "position": [4, 6, -2], "intensity": 30000}])" +
+                               kOwnCamera);
+    EXPECT_LT(ball.scene.settings.display.exposure, -2) << ball.said;
+}
+
+TEST(FirstPicture, AScreenDoesNotLightItsOwnBody) {
+    const std::string monitor = R"("objects": [{"shape": "box", "size": 2},
+        {"shape": "rectangle", "size": 1.5, "position": [0, 0, 1.01], "material": {"emission_luminance": 1}}])";
+    EXPECT_EQ(staged(monitor + kOwnCamera).scene.sky.kind, SkyKind::Studio);
+}
+
+TEST(FirstPicture, ARoomIsMeteredForWhatComesThroughItsWindow) {
+    const auto room = [](const char* lid) {
+        std::string walls;
+        for (const char* place : {"9, 0, 0", "-9, 0, 0", "0, -9, 0", "0, 0, 9", "0, 0, -9"})
+            walls +=
+                fmt::format(R"({{"shape": "rectangle", "size": 18.1, "position": [{0}], "facing": [{0}]}},)", place);
+        return fmt::format(
+                   R"("objects": [{} {{"shape": "rectangle", "size": 18.1, "position": [{}], "facing": [0, 1, 0]}}])",
+                   walls, lid) +
+               kOwnCamera;
+    };
+    EXPECT_GT(staged(room("1, 9, 0")).scene.settings.display.exposure, 2);
+    EXPECT_THAT(staged(room("0, 9, 0")).said, HasSubstr("no light reaches"));
+}
+
+TEST(FirstPicture, ASingleSidedCardIsSeenWhicheverWayItFaces) {
+    for (const char* front : {"0, 0, -1", "-1, 0, 0", "0, -1, 0"}) {
+        const std::string card = fmt::format(
+            R"("objects": [{{"shape": "rectangle", "facing": [{}], "material": {{"base_color": [1, 0, 0], "culls_back": true}}}}])",
+            front);
+        for (const char* line : {"", "--stage"}) {
+            const Vec3 seen = patch(staged(card, line).picture());
+            EXPECT_GT(seen.x, max(0.1F, 3 * seen.y)) << front << line;
+        }
+    }
+}
+
 TEST(FirstPicture, AWellLitModelIsLeftAlone) {
     const Staged ball = staged(lit_ball(250));
     EXPECT_EQ(ball.scene.sky.kind, SkyKind::None);

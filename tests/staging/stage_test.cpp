@@ -35,6 +35,14 @@ TEST(Stage, IgnoresCamerasLampsFogAndFloors) {
     EXPECT_EQ(cluttered.scene.settings.display, (Display{0, ToneMap::PbrNeutral}));
 }
 
+TEST(Stage, SetsAsideAModelsLampAboveItsFloor) {
+    const Staged set = staged(objects(kRedBall + R"(,
+        {"shape": "rectangle", "size": 50, "facing": [0, 1, 0], "position": [7, 7, 9]},
+        {"shape": "rectangle", "position": [9, 11, 9], "material": {"emission_luminance": 99}})"),
+                              "--stage");
+    EXPECT_FALSE(set.scene.objects[1].visible || set.scene.objects[2].visible);
+}
+
 TEST(Stage, KeepsAModelsGlowingParts) {
     const std::string led = R"(, {"shape": "sphere", "radius": 0.1, "position": [7, 9, 9],
                                   "material": {"base_color": 0, "emission_luminance": 1}})";

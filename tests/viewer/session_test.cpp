@@ -137,6 +137,13 @@ TEST_F(Sessions, StageAndZUpAreToggledAndKeepEditedSettings) {
     EXPECT_EQ(scene_bounds(*session.document.scene()).high.y, 5);
     EXPECT_TRUE(toggle("Stage"));
     EXPECT_EQ(session.document.scene()->objects.size(), 2U);
+    settings = session.document.settings();
+    settings.transparent_background = true;
+    session.document.end_gesture();
+    session.document.edit_settings(settings);
+    EXPECT_TRUE(session.document.scene()->objects.back().shadow_catcher);
+    session.document.undo();
+    EXPECT_FALSE(session.document.scene()->objects.back().shadow_catcher);
     EXPECT_FALSE(toggle("Stage"));
     EXPECT_FALSE(toggle("Z up"));
     EXPECT_EQ(scene_bounds(*session.document.scene()).high, (Vec3{1, 1, 5}));

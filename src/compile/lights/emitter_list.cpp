@@ -17,8 +17,8 @@ float probed_radiance(const SceneView& surfaces, const Emitter& emitter) {
                         : emitter.kind == EmitterKind::Disk   ? sample_disk({u.x, u.y})
                                                               : to_octahedral(sample_sphere({u.x, u.y}));
         const Hit point{0, uv, emitter.primitive, emitter.object};
-        sum += average(
-            max(varying_radiance(surfaces, point, true, hash(i)), varying_radiance(surfaces, point, false, hash(i))));
+        sum += average(max(varying_emission(surfaces, point, true, hash(i)).radiance,
+                           varying_emission(surfaces, point, false, hash(i)).radiance));
     }
     return sum / kProbes;
 }

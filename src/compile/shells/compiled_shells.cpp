@@ -67,9 +67,25 @@ DisjointSets join_rims(const std::vector<PlacedPatch>& placed) {
     return sets;
 }
 
+/// Joins an object's open patches if together they close around a space and face into it. An outline that was pushed
+/// out from a faceted body is made of such pieces, with gaps between them.
+void join_facets(const std::vector<PlacedPatch>& placed, DisjointSets& sets) {
+    std::map<const Affine*, std::vector<uint32_t>> of_object;
+    for (uint32_t index = 0; index < placed.size(); ++index) {
+        if (!placed[index].patch->rim.empty()) of_object[placed[index].to_world].push_back(index);
+    }
+    for (const auto& [object, facets] : of_object) {
+        Moments all;
+        for (const uint32_t index : facets) all += placed[index].patch->moments;
+        if (!all.encloses_inwards()) continue;
+        for (const uint32_t index : facets) sets.join(index, facets.front());
+    }
+}
+
 /// For each patch, its shell or kNone; and each shell's area.
 std::pair<std::vector<uint32_t>, std::vector<double>> group_into_shells(const std::vector<PlacedPatch>& placed) {
     DisjointSets sets = join_rims(placed);
+    join_facets(placed, sets);
     std::vector<Moments> joined(placed.size());
     for (uint32_t index = 0; index < placed.size(); ++index) joined[sets.root(index)] += placed[index].moments;
     std::vector<uint32_t> shell_of_patch(placed.size(), kNone);

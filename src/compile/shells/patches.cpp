@@ -13,7 +13,7 @@ namespace glint {
 namespace {
 
 constexpr uint32_t kMostPoints = 32, kPointsPerTriangle = 4;
-/// A mesh with more flat parts than this is foliage or the like, not walls.
+/// A mesh with more flat parts than this is foliage or the like, unless they close around a space.
 constexpr size_t kMostFlatPatches = 256;
 
 double magnitude(const Vec3d& v) { return std::sqrt(v.dot(v)); }
@@ -101,7 +101,11 @@ private:
             if (moments[part].area > 0 && bend <= 0) (bend < 0 ? kept : flat).push_back(part);
         }
         std::ranges::stable_sort(flat, std::greater(), [&](uint32_t part) { return moments[part].area; });
-        flat.resize(std::min(flat.size(), kMostFlatPatches));
+        Moments all;
+        for (const auto* parts : {&kept, &flat}) {
+            for (const uint32_t part : *parts) all += moments[part];
+        }
+        if (!all.encloses_inwards()) flat.resize(std::min(flat.size(), kMostFlatPatches));
         kept.insert(kept.end(), flat.begin(), flat.end());
         std::vector<uint32_t> patch_of_part(moments.size(), kNone);
         for (const uint32_t part : kept) {
@@ -162,6 +166,13 @@ int Moments::bend() const {
     const double volume = (flux - position.dot(normal) / area) / 3;
     if (!(std::abs(volume) > kLeastVolume * area * std::sqrt(area))) return 0;
     return volume > 0 ? 1 : -1;
+}
+
+bool Moments::encloses_inwards() const {
+    // The volume over the area to the power of 3/2 is 0.094 for a ball, 0.068 for a cube and about 0.03 for a person.
+    constexpr double kMostGaps = 0.05, kLeastVolume = 0.015;
+    const double volume = (flux - position.dot(normal) / area) / 3;
+    return magnitude(normal) < kMostGaps * area && volume < -kLeastVolume * area * std::sqrt(area);
 }
 
 Patches find_patches(const Mesh& mesh, bool inside_out) { return PatchFinder(mesh, inside_out).find(); }

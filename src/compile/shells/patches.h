@@ -19,6 +19,9 @@ struct Moments {
     Moments transformed(const Affine& m) const;
     /// 1 if the front is on the outside of the bend, -1 if on the inside, and 0 if the surface is nearly flat.
     int bend() const;
+    /// Whether the surface is nearly closed and holds a body's worth of space in front of it, as scattered leaves do
+    /// not.
+    bool encloses_inwards() const;
 };
 
 /// A connected part of a mesh.

@@ -60,6 +60,8 @@ MtlLibrary read_libraries(const ObjFile& file, const fs::path& path, ModelFiles&
         if (const auto sibling = files.try_find({name, path.parent_path(), path.string()})) {
             if (!library.read(*sibling, context)) context.lose({name});
             instead = quote(sibling->filename().string());
+        } else {
+            context.lose({name});
         }
     }
     for (const auto& [name, place] : missing) {

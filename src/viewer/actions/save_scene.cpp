@@ -1,4 +1,5 @@
 #include "import/save_scene.h"
+#include "base/destination.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "import/scene_file/placement.h"
@@ -13,8 +14,9 @@ namespace fs = std::filesystem;
 
 /// Staging has set the file's cameras and lamps aside, so a staged scene belongs in another file.
 bool is_own_file(const Origin& origin, const fs::path& file) {
+    std::error_code is_missing;
     return is_scene_file(origin.file) && !origin.options.stage &&
-           (file == origin.file || is_same_file(origin.file, file));
+           (real_path(file) == real_path(origin.file) || fs::equivalent(origin.file, file, is_missing));
 }
 
 bool is_in_use(const Session& session, const fs::path& file) {

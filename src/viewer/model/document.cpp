@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "staging/stage.h"
+
 namespace glint::viewer {
 namespace {
 
@@ -54,6 +56,10 @@ void Document::edit_lens(const Camera& camera) {
 void Document::edit_settings(const RenderSettings& settings) {
     if (settings == state_.settings) return;
     record("Change settings");
+    if (settings.transparent_background != state_.settings.transparent_background) {
+        auto edited = std::make_shared<Scene>(*state_.scene);
+        if (match_stage_ground(edited->objects, settings.transparent_background)) state_.scene = std::move(edited);
+    }
     state_.settings = settings;
 }
 

@@ -1,8 +1,7 @@
 // The viewer never writes over a file that the scene is made from.
 #pragma once
 
-#include <set>
-
+#include "base/file_plan.h"
 #include "viewer/model/document.h"
 #include "viewer/model/origin.h"
 
@@ -13,16 +12,14 @@ public:
     /// With those that undo or redo would bring back, and the places of files that the scene lacks.
     FilesInUse(const Document& document, const Origin& origin);
 
-    void add(const std::filesystem::path& file) { files_.insert(file); }
+    void add(const std::filesystem::path& file);
     /// Under any name, and whether or not it exists.
-    bool contains(const std::filesystem::path& file) const;
+    bool contains(const std::filesystem::path& file) const { return !file.empty() && plan_.is_taken(file); }
 
 private:
-    std::set<std::filesystem::path> files_;
+    FilePlan plan_;
 };
 
 std::string in_use_message(const std::filesystem::path& file);
-
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 }  // namespace glint::viewer

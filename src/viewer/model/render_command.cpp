@@ -4,6 +4,7 @@
 
 #include "import/scene_file/placement.h"
 #include "settings/option_values.h"
+#include "staging/stage.h"
 
 namespace glint::viewer {
 namespace {
@@ -92,7 +93,9 @@ RenderCommand render_command(const Scene& loaded, const RenderOptions& opened_wi
     command.options.denoise = shot.denoise;
     expect(describe_camera(command.options, loaded.cameras, edited.anchor, shot), "camera");
     expect(describe_sky(command.options, edited.sky, loaded), "sky");
-    expect(edited.objects == loaded.objects && edited.meshes == loaded.meshes, "objects");
+    std::vector<Object> objects = loaded.objects;
+    if (opened_with.stage) match_stage_ground(objects, shot.settings.transparent_background);
+    expect(edited.objects == objects && edited.meshes == loaded.meshes, "objects");
     expect(edited.materials == loaded.materials && edited.textures == loaded.textures, "materials");
     expect(edited.lights == loaded.lights, "lights");
     expect(edited.fog == loaded.fog, "fog");
