@@ -155,7 +155,9 @@ TEST(Identity, NamesNoFolderOfADefinedFile) {
               "a=/m.png 'b=/n.png' c=1/2 'd=1 /2/3'");
     EXPECT_EQ(version_1::migrate_identity("define: a=/ann/m.png\n"), "define: a=/m.png\n");
     const RenderOptions options{.defines = {{"a", "/ann/m.png"}}};
-    EXPECT_THAT(render_identity(cornell_box(), {}, options), HasSubstr("define: a=/m.png\n"));
+    Diagnostics diagnostics;
+    const Scene scene = load_scene(cornell_box(), {}, diagnostics);
+    EXPECT_THAT(render_identity(scene, frame_for(scene, options), options), HasSubstr("define: a=/m.png\n"));
 }
 
 TEST(Identity, ANewLineCountsOnlyOnceItHasAValue) {
