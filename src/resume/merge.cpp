@@ -219,17 +219,21 @@ std::string to_text(const std::vector<SampleRange>& ranges) {
     return text;
 }
 
+std::vector<std::string> finishing_arguments(const Scene& scene, const RenderOptions& options) {
+    const Display& display = scene.settings.display;
+    return to_arguments({.exposure = display.exposure,
+                         .tone_map = display.tone_map,
+                         .denoise = options.denoise,
+                         .aovs = options.aovs,
+                         .half = options.half,
+                         .png16 = options.png16});
+}
+
 void mark_as_part(Image& image, const Part& part, const Scene& scene, const RenderOptions& options) {
     write_part(image, part);
-    const Display& display = scene.settings.display;
-    const RenderOptions finishing{.exposure = display.exposure,
-                                  .tone_map = display.tone_map,
-                                  .denoise = options.denoise,
-                                  .aovs = options.aovs,
-                                  .half = options.half,
-                                  .png16 = options.png16};
     std::string lines;
-    for (const std::string& argument : to_arguments(finishing)) lines += (lines.empty() ? "" : "\n") + argument;
+    for (const std::string& argument : finishing_arguments(scene, options))
+        lines += (lines.empty() ? "" : "\n") + argument;
     image.attributes["glint/part/finish"] = lines;
 }
 

@@ -16,7 +16,10 @@ struct Part {
     MendRecord mends;
 };
 
-/// Also records the options that `finish_image` and the encoding of the whole will need.
+/// The options that `finish_image` and the encoding need, as arguments.
+std::vector<std::string> finishing_arguments(const Scene& scene, const RenderOptions& options);
+
+/// Also records the `finishing_arguments`, for the whole.
 void mark_as_part(Image& image, const Part& part, const Scene& scene, const RenderOptions& options);
 
 struct Merged {

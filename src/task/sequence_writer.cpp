@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "resume/identity.h"
+#include "resume/merge.h"
 #include "settings/option_values.h"
 
 namespace glint {
@@ -25,15 +26,8 @@ std::string checksum_of_the_rest(Shot& shot) {
     const std::string identity = render_identity(shot.scene, frame_for(shot.scene, shot.options), shot.options);
     shot.scene.files = std::move(files);
     const uint32_t first_sample = shot.options.sample_range.value_or(SampleRange{}).first;
-    const RenderOptions& options = shot.options;
-    const Display& display = shot.scene.settings.display;
-    const RenderOptions finish{.exposure = display.exposure,
-                               .tone_map = display.tone_map,
-                               .denoise = options.denoise,
-                               .aovs = options.aovs,
-                               .half = options.half,
-                               .png16 = options.png16};
-    return fmt::format("{:08x}", checksum(identity + std::to_string(first_sample) + shell_line(to_arguments(finish))));
+    const std::string finish = shell_line(finishing_arguments(shot.scene, shot.options));
+    return fmt::format("{:08x}", checksum(identity + std::to_string(first_sample) + finish));
 }
 
 }  // namespace
