@@ -20,7 +20,7 @@ Chromaticities cie_xyz() { return {{1, 0}, {0, 1}, {0, 0}, {1.0F / 3, 1.0F / 3}}
 Chromaticities stated_primaries(const Imf::Header& header) {
     if (Imf::hasChromaticities(header)) return Imf::chromaticities(header);
     const V2f d65(0.3127F, 0.3290F), aces_white(0.32168F, 0.33767F);
-    const Chromaticities ap0({0.7347F, 0.2653F}, {0, 1}, {0.0001F, -0.077F}, aces_white);
+    Chromaticities ap0({0.7347F, 0.2653F}, {0, 1}, {0.0001F, -0.077F}, aces_white);
     const auto* is_aces = header.findTypedAttribute<Imf::IntAttribute>("acesImageContainerFlag");
     if (is_aces != nullptr && is_aces->value() == 1) return ap0;
 

@@ -95,7 +95,7 @@ std::optional<FileMatch> FileFinder::follow(std::string_view reference, const fs
     const std::string written = with_slashes(reference);
     const std::string unescaped = without_percent_escapes(written);
     for (const std::string& spelling : {std::string(reference), written, unescaped}) {
-        const FileMatch match{folder / spelling, split(spelling).size(), true, true};
+        FileMatch match{folder / spelling, split(spelling).size(), true, true};
         if (is_file(match.path) && accept(match)) return match;
     }
     if (is_absolute_reference(reference)) return std::nullopt;

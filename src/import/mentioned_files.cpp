@@ -67,11 +67,11 @@ std::vector<fs::path> mentioned_files(const fs::path& scene) {
         return false;
     };
     for (size_t i = 0; i < files.size(); ++i) {  // NOLINT(modernize-loop-convert): the list grows meanwhile.
-        const fs::path file = files[i];
-        const std::string text = may_name_files(file) ? text_of(file) : "";
+        const fs::path folder = files[i].parent_path();
+        const std::string text = may_name_files(files[i]) ? text_of(files[i]) : "";
         for (const std::string_view name : mentions(text)) {
-            finder.follow(name, file.parent_path(), keep_and_go_on);
-            finder.guess(name, file.parent_path(), keep_and_go_on);
+            finder.follow(name, folder, keep_and_go_on);
+            finder.guess(name, folder, keep_and_go_on);
         }
     }
     return files;

@@ -81,8 +81,8 @@ Codec<T> parts(std::string_view value_name, T (*parse)(std::string_view), char s
 }
 
 template <class T>
-OptionSpec held_in(T RenderOptions::* field, OptionType type) {
-    return {.type = std::move(type), .unset = [=](RenderOptions& options) { options.*field = T{}; }};
+OptionSpec held_in(T RenderOptions::* field, const OptionType& type) {
+    return {.type = type, .unset = [=](RenderOptions& options) { options.*field = T{}; }};
 }
 
 template <class T>
