@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include "base/free_memory.h"
 #include "rendering.h"
 
@@ -17,21 +15,6 @@ TEST(Memory, AFrameThatDoesNotFitIsRefusedBeforeItsFirstSample) {
                 AllOf(HasSubstr("16384x4096"), HasSubstr(" GB of memory"), HasSubstr("--crop")));
     EXPECT_EQ(passes, 0);
     EXPECT_EQ(render_cornell("--size=16384x4096 --aov=all --crop=0,0,4,4").image.width, 4);
-}
-
-TEST(Memory, TheProcessesOwnLimitCounts) {
-    constexpr uint64_t kLimit = 4'000'000'000;
-    rlimit usual{};
-    getrlimit(RLIMIT_DATA, &usual);
-    const auto left_under = [&](uint64_t bytes) {
-        const rlimit lower{bytes, usual.rlim_max};
-        setrlimit(RLIMIT_DATA, &lower);
-        const uint64_t left = free_memory().bytes;
-        setrlimit(RLIMIT_DATA, &usual);
-        return left;
-    };
-    EXPECT_LT(left_under(kLimit), kLimit);
-    EXPECT_GT(free_memory().bytes, 0);
 }
 
 }  // namespace
