@@ -13,9 +13,11 @@
 // The same on a GPU. A CPU inlines these, to run them for many paths at once.
 #define GLINT_HD_LARGE GLINT_HD_CALL
 #else
+#ifndef GLINT_HD
 #define GLINT_HD inline
-#define GLINT_HD_CALL inline __attribute__((noinline, flatten))
-#define GLINT_HD_LARGE inline
+#endif
+#define GLINT_HD_CALL GLINT_HD __attribute__((noinline, flatten))
+#define GLINT_HD_LARGE GLINT_HD
 #endif
 
 #if defined(__CUDA_ARCH__)

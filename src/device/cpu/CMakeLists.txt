@@ -23,4 +23,7 @@ target_compile_definitions(glint_cpu PRIVATE GLINT_EMBREE_MAJOR=${EMBREE_VERSION
 if(GLINT_SANITIZE MATCHES undefined)
     # Idle lanes convert whatever they hold. The emulated GPU runs the same functions with this check.
     set_property(SOURCE ${lane_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=float-cast-overflow)
+    # Clang flattens only direct calls, and the linker would give the others another file's copy, which has the check.
+    set_property(SOURCE ${lane_sources} APPEND PROPERTY COMPILE_DEFINITIONS
+        "$<$<CXX_COMPILER_ID:Clang>:GLINT_HD=inline __attribute__((internal_linkage))>")
 endif()
