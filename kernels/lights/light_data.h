@@ -64,9 +64,11 @@ struct SkyView {
     uint32_t rows_touch_poles;
     Vec3 scale;
     Frame orientation;
-    /// A histogram of the rows, then one of the columns for each row.
+    /// A histogram of the rows of cells, filled up to `bin_rows` with empty ones, then one along each row.
     Span<HistogramBin> bins;
     uint32_t bin_columns, bin_rows;
+    float inverse_mean;  ///< Of the texels.
+    float density;       ///< What makes `sky_weights` a density over the two angles.
     float probability;
     uint32_t peaked;  ///< Much of its light comes from a small part, such as a sun.
 };

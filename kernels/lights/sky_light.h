@@ -87,7 +87,7 @@ GLINT_HD Each<Paths, LightSample> sample_sky_light(Paths paths, const LightView&
         indoors, [](const Portals& all, const PortalSampler& sampler, Vec2 at) { return sampler.sample(all, at); },
         lights.portals, ways.portals, place);
     const auto direction = compute(indoors, [](const PortalSample& of) { return of.direction; }, aim);
-    const auto seen = eval_sky(indoors, indoors & ways.whole_sky, lights.sky, receiver, direction);
+    const auto seen = eval_sky(indoors, lights.sky, receiver, direction);
     const auto aimed = compute<aimed_candidate>(indoors, lights, ways.portals, receiver, aim, seen);
     update(
         light, indoors,
@@ -98,13 +98,13 @@ GLINT_HD Each<Paths, LightSample> sample_sky_light(Paths paths, const LightView&
     return light;
 }
 
-/// Only the paths in `weighed` get the density of `sample_sky_light`.
+/// The density is that of `sample_sky_light` only for the paths in `weighed`.
 template <class Paths>
 GLINT_HD Each<Paths, SkySample> eval_sky_light(Paths paths, Paths weighed, const LightView& lights,
                                                const Each<Paths, Receiver>& receiver,
                                                const Each<Paths, Vec3>& direction) {
     const SkyStrategies<Paths> ways(weighed, lights, receiver);
-    auto sky = eval_sky(paths, ways.whole_sky, lights.sky, receiver, direction);
+    auto sky = eval_sky(paths, lights.sky, receiver, direction);
     update(
         sky, ways.through_portals,
         [](const LightView& all, const PortalSampler& sampler, SkySample sample) {

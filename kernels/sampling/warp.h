@@ -42,6 +42,12 @@ GLINT_HD Vec2 sample_triangle(Vec2 u) {
     return {u.x - half, u.y - half};
 }
 
+/// On [0, 1], by a density that runs straight from `first` to `last`.
+GLINT_HD float sample_linear(float u, float first, float last) {
+    const float start = quotient(first, max(first + last, kLeastDivisor));
+    return min(quotient(u, max(start + root(mix(sqr(start), sqr(1 - start), u)), kLeastDivisor)), 1.0F);
+}
+
 /// On [-1, 1].
 GLINT_HD float sample_tent(float u) { return u < 0.5F ? sqrtf(2 * u) - 1 : 1 - sqrtf(2 - 2 * u); }
 

@@ -39,6 +39,13 @@ void add_glowing_copies(Scene& scene, const Material& material) {
     }
 }
 
+/// Neighbouring texels differ by orders of magnitude.
+Sky speckled_sky(uint32_t width, uint32_t height) {
+    std::vector<Vec3> texels;
+    for (uint32_t i = 0; i < width * height; ++i) texels.push_back(splat(std::pow(100.0F, unit_float(hash(i, 7)))));
+    return {.kind = SkyKind::Map, .map = float_bitmap(width, texels)};
+}
+
 std::vector<ListedLight> listed_lights() {
     const Material glow = lamp({1, 2, 3});
     Material one_sided = glow;
@@ -82,6 +89,8 @@ std::vector<ListedLight> listed_lights() {
                       .rows_touch_poles = true,
                       .orientation = rotation({1, 2, 3}, 1)};
          }},
+        {"SkyMapOfOneRow", [](Scene& s) { s.sky = {.kind = SkyKind::Map, .map = float_bitmap(2, {{}, {3, 2, 1}})}; }},
+        {"SkyMapWithSeveralCellsInABin", [](Scene& s) { s.sky = speckled_sky(7, 5); }},
         {"AllTogether",
          [=](Scene& s) {
              add(s, square(), glow, aimed({0, 2, 1}, splat(1)));
@@ -109,7 +118,7 @@ protected:
 
     /// What the lights would give along a direction if none hid another, and the density of sampling it.
     SkySample along(Vec3 direction, Vec3 normal) const {
-        SkySample sum = eval_sky(OnePath{}, OnePath{}, view.lights.sky, {{}, normal}, direction);
+        SkySample sum = eval_sky(OnePath{}, view.lights.sky, {{}, normal}, direction);
         sum.radiance = distant_radiance(OnePath{}, view.lights, {{}, normal}, direction, 0);
         sum.pdf_solid_angle *= view.lights.sky.probability;
         for (size_t i = 0; i < view.lights.suns.size; ++i) {
@@ -179,6 +188,25 @@ TEST_P(Lights, StayFiniteAtExtremes) {
 
 INSTANTIATE_TEST_SUITE_P(Listed, Lights, testing::ValuesIn(listed_lights()),
                          [](const auto& listed) { return listed.param.name; });
+
+TEST(SkyMap, EverySampleOfASunOfOneTexelIsWorthTheSame) {
+    for (const uint32_t width : {64U, 1000U, 3000U}) {
+        const uint32_t height = 40, row = 12;
+        std::vector<Vec3> texels(size_t{width} * height);
+        texels[size_t{row} * width + width - 1] = splat(5e4F);
+        Scene scene;
+        scene.sky = {.kind = SkyKind::Map, .map = float_bitmap(width, texels)};
+        CompiledScene compiled;
+        compiled.update(scene);
+        const SceneView view = compiled.host_view();
+        const float solid_angle = 2 * sqr(kPi) * std::sin(kPi * (row + 0.5F) / height) / float(width * height);
+        for (uint32_t i = 0; i < 256; ++i) {
+            const Vec4 u = sobol_4d(*view.tables, i, 5);
+            const SkySample sample = sample_sky(OnePath{}, view.lights.sky, {}, {u.x, u.y});
+            ASSERT_NEAR(sample.radiance.y / sample.pdf_solid_angle / (5e4F * solid_angle), 1, 0.04F) << width;
+        }
+    }
+}
 
 TEST(LightTree, ChoosesEveryLampThatShinesOnTheReceiverAsOftenAsItSays) {
     shapes::Random random(4);

@@ -99,8 +99,8 @@ TEST(Filters, AreSampledInProportionToTheirWeights) {
 
 TEST(Histogram, FollowsItsWeightsAndSkipsEmptyBins) {
     const std::vector<double> weights{0, 5, 0, 0, 1e-3, 40, 2, 0};
-    std::vector<HistogramBin> bins;
-    append_histogram(weights, bins);
+    std::vector<HistogramBin> bins(weights.size() + 1);
+    EXPECT_DOUBLE_EQ(fill_histogram(weights, bins.data()), 47.001);
     const auto place = [&](Vec3 u) {
         const HistogramSample sample = sample_histogram(bins.data(), 8, u.x);
         return Vec2{(float(sample.bin) + sample.offset) / 8, u.y};

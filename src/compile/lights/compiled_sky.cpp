@@ -4,18 +4,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 
 #include "compile/lights/daylight.h"
 #include "compile/lights/mitsuba_daylight.h"
 #include "compile/lights/studio.h"
-#include "kernels/lights/sky.h"
+#include "kernels/lights/sky_map.h"
 #include "kernels/math/color.h"
 
 namespace glint {
 namespace {
 
-constexpr uint32_t kMostBinRows = 512;
+constexpr uint32_t kMostBinColumns = 1024;
 /// A sky is peaked if this share of its light comes from where it is this many times brighter than its mean.
 constexpr double kPeakShare = 0.01, kPeak = 30;
 
@@ -33,37 +34,40 @@ Vec3 usable_radiance(const Bitmap& map, uint32_t x, uint32_t y) {
     return radiance;
 }
 
-/// The mean of the filtered map over a bin, from points half a texel apart so that no texel's light is missed.
-double bin_radiance(const SkyView& sky, uint32_t column, uint32_t row) {
-    const int across = (2 * sky.width + int(sky.bin_columns) - 1) / int(sky.bin_columns);
-    const int down = (2 * sky.height + int(sky.bin_rows) - 1) / int(sky.bin_rows);
+double share_of_sphere(const SkyView& map, int row) {
+    const Vec2 edges = sky_row_edges(map, row);
+    return (std::cos(kPi * double(edges.x)) - std::cos(kPi * double(edges.y))) / 2;
+}
+
+/// The mean over the sphere of what `measure` makes of each texel's brightness.
+double mean_over(const SkyView& map, auto measure) {
+    std::vector<double> rows(map.height);
+    tbb::parallel_for(0, map.height, [&](int row) {
+        for (const Vec3 texel : std::span(sky_texel_row(map, row), map.width))
+            rows[row] += measure((double(texel.x) + texel.y + texel.z) / 3);
+    });
     double sum = 0;
-    for (int y = 0; y < down; ++y) {
-        for (int x = 0; x < across; ++x) {
-            const Vec2 uv{(float(column) + (float(x) + 0.5F) / float(across)) / float(sky.bin_columns),
-                          (float(row) + (float(y) + 0.5F) / float(down)) / float(sky.bin_rows)};
-            sum += average(sky_map_radiance(sky, sky_footprint(sky, uv)));
-        }
-    }
-    return sum / (across * down);
+    for (int row = 0; row <= map.height; ++row)
+        sum += share_of_sphere(map, row) * (rows[max(row - 1, 0)] + rows[min(row, map.height - 1)]) / 2;
+    return sum / map.width;
 }
 
 }  // namespace
 
-void append_histogram(std::span<const double> weights, std::vector<HistogramBin>& bins) {
-    const size_t first = bins.size();
+double fill_histogram(std::span<const double> weights, HistogramBin* bins) {
     const auto count = uint32_t(weights.size());
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     double sum = 0;
-    for (const double weight : weights) {
-        bins.push_back({float(sum), 0});
-        sum += total > 0 ? weight / total : 1.0 / count;
+    for (uint32_t bin = 0; bin < count; ++bin) {
+        bins[bin].cumulative = total > 0 ? float(sum / total) : float(bin > 0);
+        sum += weights[bin];
     }
-    bins.push_back({1, 0});
+    bins[count].cumulative = 1;
     for (uint32_t guide = 0, bin = 0; guide <= count; ++guide) {
-        while (bin + 1 < count && bins[first + bin + 1].cumulative <= float(guide) / float(count)) ++bin;
-        bins[first + guide].guide = bin;
+        while (bin + 1 < count && bins[bin + 1].cumulative <= float(guide) / float(count)) ++bin;
+        bins[guide].guide = bin;
     }
+    return total;
 }
 
 void CompiledSky::update(const Sky& sky) {
@@ -118,36 +122,32 @@ void CompiledSky::make_histograms() {
     mean_radiance_ = 1;
     layout_.peaked = false;
     if (texels_.get().empty()) return;
-    const uint32_t rows = layout_.bin_rows = std::clamp(std::bit_ceil(uint32_t(layout_.height)), 16U, kMostBinRows);
-    const uint32_t columns = layout_.bin_columns =
-        std::clamp(std::bit_ceil(uint32_t(layout_.width)), 16U, 2 * kMostBinRows);
     SkyView map = layout_;
     map.texels = texels_.span();
-    map.scale = splat(1);
-
-    std::vector<double> weights(size_t{rows} * columns);
-    const auto row_of = [&](uint32_t row) { return std::span(weights).subspan(size_t{row} * columns, columns); };
-    const auto row_sum = [&](uint32_t row) {
-        const double share_of_sphere =
-            (std::cos(kPi * double(row) / rows) - std::cos(kPi * double(row + 1) / rows)) / 2;
-        return std::accumulate(row_of(row).begin(), row_of(row).end(), 0.0) / columns * share_of_sphere;
-    };
-    tbb::parallel_for(0U, rows, [&](uint32_t row) {
-        for (uint32_t column = 0; column < columns; ++column) row_of(row)[column] = bin_radiance(map, column, row);
-    });
-    double mean = 0;
-    for (uint32_t row = 0; row < rows; ++row) mean += row_sum(row);
+    const double mean = mean_over(map, std::identity());
     mean_radiance_ = float(mean);
-    const auto beyond_peak = [&](double sum, double weight) { return sum + (weight > kPeak * mean ? weight : 0); };
-    layout_.peaked = std::accumulate(weights.begin(), weights.end(), 0.0, beyond_peak) >
-                     kPeakShare * std::accumulate(weights.begin(), weights.end(), 0.0);
+    layout_.peaked = mean_over(map, [&](double light) { return light > kPeak * mean ? light : 0; }) > kPeakShare * mean;
+    layout_.inverse_mean = map.inverse_mean = float(1 / std::max(mean, double{kLeastDivisor}));
 
-    // Scattered rays already find the dim parts well (Karlik et al. 2019, "MIS compensation").
-    for (double& weight : weights) weight = std::max(weight - 0.5 * mean, 0.25 * weight);
-    std::vector<double> row_weights(rows);
-    for (uint32_t row = 0; row < rows; ++row) row_weights[row] = row_sum(row);
-    append_histogram(row_weights, bins);
-    for (uint32_t row = 0; row < rows; ++row) append_histogram(row_of(row), bins);
+    const uint32_t rows = map.height + 1;
+    layout_.bin_rows = map.bin_rows = std::bit_ceil(rows);
+    layout_.bin_columns = map.bin_columns = min(std::bit_floor(uint32_t(map.width)), kMostBinColumns);
+    bins.resize(map.bin_rows + 1 + size_t{rows} * (map.bin_columns + 1));
+    map.bins = bins_.span();
+    std::vector<double> row_weights(map.bin_rows);
+    tbb::parallel_for(0U, rows, [&](uint32_t row) {
+        std::vector<double> weights(map.bin_columns);
+        for (uint32_t bin = 0; bin < map.bin_columns; ++bin) {
+            for (int column = first_sky_column(map, bin); column < first_sky_column(map, bin + 1); ++column)
+                weights[bin] += sky_cell_weight(map, {int(row), column});
+        }
+        const double sum = fill_histogram(weights, &bins[sky_row_bins(map, row) - map.bins.data]);
+        const Vec2 edges = sky_row_edges(map, int(row));
+        const Vec2 sines = sky_row_sines(edges);
+        row_weights[row] = sum / map.width * (edges.y - edges.x) * (sines.x + sines.y) / 2;
+    });
+    const double total = fill_histogram(row_weights, bins.data());
+    layout_.density = total > 0 ? float(1 / (2 * sqr(kPi) * total)) : 0;
 }
 
 std::optional<Light> CompiledSky::sun() const {

@@ -9,8 +9,8 @@
 
 namespace glint {
 
-/// Appends the n + 1 entries of a histogram. If all weights are 0, the bins are equally likely.
-void append_histogram(std::span<const double> weights, std::vector<HistogramBin>& bins);
+/// Writes the n + 1 entries of a histogram, and gives the weights' sum. If that is 0, the first bin takes all.
+double fill_histogram(std::span<const double> weights, HistogramBin* bins);
 
 /// The sky as a map, with the histograms that sample it.
 class CompiledSky {
