@@ -3,7 +3,7 @@
 #include "kernels/geometry/geometry_view.h"
 #include "kernels/geometry/shells.h"
 #include "kernels/geometry/wide_bvh.h"
-#include "kernels/lights/light_data.h"
+#include "kernels/learning/cache.h"
 #include "kernels/materials/material_data.h"
 #include "kernels/textures/texture_data.h"
 
@@ -43,6 +43,7 @@ struct SceneView {
     Span<MaterialData> materials;
     TextureView textures;
     LightView lights;
+    CacheView learnt;  ///< A device sets this for each epoch.
     ContactView contacts;
     ShellView shells;
     Fog fog;

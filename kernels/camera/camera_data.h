@@ -16,6 +16,8 @@ struct CameraData {
     float aperture_radius, focus_distance;
     float near_clip, far_clip;
     Projection projection;
+
+    bool operator==(const CameraData&) const = default;
 };
 
 }  // namespace glint

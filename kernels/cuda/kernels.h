@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/wave.h"
+#include "kernels/learning/image_estimate.h"
 
 namespace glint::cuda {
 
@@ -16,6 +17,12 @@ Kernel<Control*, Batch> begin_batch_kernel();
 Kernel<Wave, bool> plan_step_kernel();
 Kernel<Wave> fold_kernel();
 Kernel<FilmLayout, const double*, uint32_t, PreviewPixel*> resolve_kernel();
+
+// learn.cu
+/// Takes the place of the fold in a training frame.
+Kernel<Wave> train_kernel();
+/// Best with a warp for each cell of the level.
+Kernel<Epoch, ImageEstimate> fit_kernel();
 
 // trace.cu. These and the fused kernel need `shared_stack_bytes`.
 Kernel<Wave> closest_kernel(bool cutouts);

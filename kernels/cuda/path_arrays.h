@@ -40,7 +40,7 @@ GLINT_DEVICE MediumStack load_media(const MediumArrays& arrays, uint32_t index, 
 
 GLINT_DEVICE PathState load(const PathArrays& paths, uint32_t index) {
     return {load(paths.rays, index), load_streaming(paths.weights + index), load_streaming(paths.progress + index),
-            load_streaming(paths.keys + index)};
+            load_streaming(paths.keys + index), load_streaming(paths.memories + index)};
 }
 
 GLINT_DEVICE void store(const PathArrays& paths, uint32_t index, const PathState& path) {
@@ -48,6 +48,7 @@ GLINT_DEVICE void store(const PathArrays& paths, uint32_t index, const PathState
     store_streaming(paths.weights + index, path.weight);
     store_streaming(paths.progress + index, path.progress);
     store_streaming(paths.keys + index, path.key);
+    store_streaming(paths.memories + index, path.memory);
 }
 
 GLINT_DEVICE Hit load(const HitArrays& hits, uint32_t index) {
@@ -72,5 +73,16 @@ GLINT_DEVICE void store(const ShadowArrays& shadows, uint32_t index, const Shado
 
 GLINT_DEVICE const PathArrays& current_paths(const Wave& wave) { return wave.paths[wave.control->side]; }
 GLINT_DEVICE const PathArrays& surviving_paths(const Wave& wave) { return wave.paths[wave.control->side ^ 1]; }
+
+/// A fork stays in memory, where it takes no registers.
+GLINT_DEVICE Fork& fork_of(const Wave& wave, uint32_t index) {
+    return current_paths(wave).forks[wave.scene.learnt.splits ? index : 0];
+}
+
+/// Puts the path that was at `index` among the survivors. Its media are left to the caller.
+GLINT_DEVICE void store_survivor(const Wave& wave, uint32_t index, uint32_t next, const PathState& path) {
+    store(surviving_paths(wave), next, path);
+    if (path.progress.has(kPathForked)) surviving_paths(wave).forks[next] = current_paths(wave).forks[index];
+}
 
 }  // namespace glint::cuda

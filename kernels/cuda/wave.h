@@ -1,6 +1,7 @@
 // What the host and the kernels share: the state of the paths in flight, and of the schedule.
 #pragma once
 
+#include "kernels/learning/sums.h"
 #include "kernels/path/start.h"
 
 namespace glint::cuda {
@@ -53,7 +54,9 @@ struct PathArrays {
     PathWeight* weights;
     PathProgress* progress;
     SampleKey* keys;
+    PathMemory* memories;
     MediumArrays media;
+    Fork* forks;  ///< Just one, which is never read, unless paths split.
 };
 
 struct HitArrays {
@@ -126,6 +129,7 @@ struct Wave {
     SceneView scene;
     FrameParams frame;
     double* film;
+    Epoch epoch;  ///< In place of the film, for a training frame.
     Control* control;
 
     PathArrays paths[2];

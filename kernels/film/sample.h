@@ -1,7 +1,7 @@
 // What one path leaves for the film.
 #pragma once
 
-#include "kernels/math/vector.h"
+#include "kernels/learning/trail.h"
 
 namespace glint {
 
@@ -28,15 +28,18 @@ struct alignas(16) SampleFeatures {
 struct SampleRecord {
     SampleColor* color;
     SampleFeatures* features;  ///< May be null.
+    Trail* trail;              ///< Null but for a training path.
 };
 
 /// One record for each sample in flight. Paths name theirs by its slot.
 struct SampleRecords {
     SampleColor* colors;
     SampleFeatures* features;  ///< Null unless the film needs them.
+    Trail* trails;             ///< Null but in a training frame.
 
     GLINT_HD SampleRecord operator[](uint32_t slot) const {
-        return {colors + slot, features != nullptr ? features + slot : nullptr};
+        return {colors + slot, features != nullptr ? features + slot : nullptr,
+                trails != nullptr ? trails + slot : nullptr};
     }
 };
 

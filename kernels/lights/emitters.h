@@ -3,7 +3,7 @@
 
 #include "kernels/geometry/quadrics.h"
 #include "kernels/lights/light_choice.h"
-#include "kernels/lights/light_tree.h"
+#include "kernels/lights/light_odds.h"
 #include "kernels/lights/punctual.h"
 #include "kernels/lights/quadric_light.h"
 #include "kernels/materials/opacity.h"
@@ -136,21 +136,24 @@ GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Path
 
 template <class Paths>
 GLINT_HD void sample_emitters(Each<Paths, LightSample>& light, Paths paths, const SceneView& scene,
-                              const Each<Paths, Receiver>& receiver, const Each<Paths, Vec4>& u,
-                              const Each<Paths, uint32_t>& seed) {
+                              const Each<Paths, Receiver>& receiver, const Each<Paths, GroupChoice>& group,
+                              const Each<Paths, Vec4>& u, const Each<Paths, uint32_t>& seed) {
     const LightView& lights = scene.lights;
     auto way = compute(
-        paths, [](float share, Vec4 numbers) { return EmitterChoice{0, 1, quotient(numbers.x, share)}; },
-        lights.tree_probability, u);
+        paths,
+        [](const LightNode& root, const GroupChoice& chosen) {
+            const uint32_t even = chosen.group & 2 ? root.child[2] : root.child[0];
+            const uint32_t odd = chosen.group & 2 ? root.child[3] : root.child[1];
+            return EmitterChoice{chosen.group & 1 ? odd : even, chosen.probability, chosen.remainder};
+        },
+        lights.nodes[0], group);
     descend(way, paths, lights.nodes.data, receiver);
     paths = where(paths, [](const EmitterChoice& leaf) { return leaf.probability > 0; }, way);
     if (!paths) return;
     auto choice = compute(
         paths,
-        [](float share, const EmitterChoice& leaf, Vec4 numbers) {
-            return after_choice(share * leaf.probability, leaf.remainder, numbers);
-        },
-        lights.tree_probability, way, u);
+        [](const EmitterChoice& leaf, Vec4 numbers) { return after_choice(leaf.probability, leaf.remainder, numbers); },
+        way, u);
     auto emitter = gather(
         paths, [](const Emitter* all, const EmitterChoice& leaf) { return all + leaf.emitter(); }, lights.emitters.data,
         way);
@@ -171,14 +174,19 @@ GLINT_HD void sample_emitters(Each<Paths, LightSample>& light, Paths paths, cons
 }
 
 /// The density with which `sample_emitters` finds this point of an emitting surface.
-GLINT_HD_CALL float emitter_pdf(const SceneView& scene, Receiver receiver, Hit hit, Vec3 position) {
+GLINT_HD_CALL float emitter_pdf(const SceneView& scene, Receiver receiver, const LightPreference& preference, Hit hit,
+                                Vec3 position) {
     const LightView& lights = scene.lights;
     const uint32_t first = lights.first_emitter[hit.object];
     if (first == kNone) return 0;
     const ObjectData& object = scene.geometry.objects[hit.object];
     const bool instanced = lights.emitters[first].kind == EmitterKind::Instance;
     Emitter emitter = lights.emitters[instanced ? first : first + hit.primitive];
-    float probability = lights.tree_probability * leaf_probability(lights.nodes.data, receiver, emitter.tree_slot);
+    if (emitter.tree_slot == kNone) return 0;
+    const LightOdds odds = light_odds(promised_light(OnePath{}, lights, receiver), preference, lights.kinds);
+    uint32_t group = emitter.tree_slot;
+    float probability = climb_to_root(lights.nodes.data, receiver, group);
+    probability *= odds.at(group);
     if (probability == 0) return 0;
     if (instanced) {
         const uint32_t slot = lights.triangle_slots[lights.meshes[emitter.primitive].first_slot + hit.primitive];

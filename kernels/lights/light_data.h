@@ -55,7 +55,7 @@ struct Sun {
     Vec3 towards;
     float versine;  ///< 1 - cos(angular radius); 0 for parallel light.
     Vec3 irradiance;
-    float probability;  ///< Of choosing it among all lights.
+    float probability;  ///< Of choosing it among the suns.
 };
 
 struct SkyView {
@@ -69,8 +69,8 @@ struct SkyView {
     uint32_t bin_columns, bin_rows;
     float inverse_mean;  ///< Of the texels.
     float density;       ///< What makes `sky_weights` a density over the two angles.
-    float probability;
-    uint32_t peaked;  ///< Much of its light comes from a small part, such as a sun.
+    float irradiance;    ///< What it gives a plane, averaged over the plane's orientations.
+    uint32_t peaked;     ///< Much of its light comes from a small part, such as a sun.
 };
 
 /// A window, a door or a group of them. Unused ones are all zero.
@@ -102,9 +102,30 @@ struct LightView {
     Span<uint32_t> triangle_slots;  ///< As `Emitter::tree_slot`, in `mesh_nodes`.
     Span<Sun> suns;
     SkyView sky;
-    float tree_probability;
+    float kinds;      ///< How many it has of these three: lamps, a sky and suns.
     Portals portals;  ///< They depend on the camera, so a device fills them in for each frame.
 };
+
+/// A number for each group of lights: the four subtrees of the light tree's root, the sky, and the suns.
+struct LightOdds {
+    static constexpr uint32_t kSky = 4, kSuns = 5, kGroups = 6;
+
+    float of[kGroups];
+
+    /// Selects without indexing, which would put the array in a GPU's local memory.
+    GLINT_HD float at(uint32_t i) const {
+        return i & 4 ? (i & 1 ? of[5] : of[4]) : i & 2 ? (i & 1 ? of[3] : of[2]) : (i & 1 ? of[1] : of[0]);
+    }
+};
+
+/// What is known of the groups at some place.
+struct LightPreference {
+    float yields[LightOdds::kGroups];  ///< How much of its promise each keeps, on any one scale. Never 0.
+    float evenness;                    ///< The share of samples that heeds neither promises nor yields.
+};
+
+/// Indoors, the sky and the suns keep little of what they promise.
+GLINT_HD LightPreference unlearnt_preference(bool indoors) { return {{1, 1, 1, 1, 1, 1}, indoors ? 0.75F : 0.1F}; }
 
 /// Where light is gathered.
 struct Receiver {

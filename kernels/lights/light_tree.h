@@ -76,7 +76,7 @@ GLINT_HD EmitterChoice choose_child(const LightNode& node, const LaneWeights& we
 template <class Paths>
 GLINT_HD void descend(Each<Paths, EmitterChoice>& choice, Paths paths, const LightNode* nodes,
                       const Each<Paths, Receiver>& receiver) {
-    for (; paths; paths = where(paths, [](const EmitterChoice& way) { return !way.finished(); }, choice)) {
+    while ((paths = where(paths, [](const EmitterChoice& way) { return !way.finished(); }, choice))) {
         const auto node = gather(
             paths, [](const LightNode* all, const EmitterChoice& way) { return all + way.child; }, nodes, choice);
         update(
@@ -89,15 +89,24 @@ GLINT_HD void descend(Each<Paths, EmitterChoice>& choice, Paths paths, const Lig
     }
 }
 
-/// How often `descend` ends at the leaf in this slot.
-GLINT_HD float leaf_probability(const LightNode* nodes, const Receiver& receiver, uint32_t slot) {
-    float probability = slot == kNone ? 0 : 1;
-    for (; slot != kNone; slot = nodes[slot / 4].parent_slot) {
-        LaneWeights weights = lane_importance(nodes[slot / 4], receiver);
-        if (!(weights.at(slot) > 0)) return 0;
-        probability *= quotient(weights.at(slot), weights.sum());
-    }
+GLINT_HD float slot_probability(const LightNode* nodes, const Receiver& receiver, uint32_t slot) {
+    LaneWeights weights = lane_importance(nodes[slot / 4], receiver);
+    return weights.at(slot) > 0 ? quotient(weights.at(slot), weights.sum()) : 0;
+}
+
+/// Moves `slot` up to the root's slot above it, and gives how often `descend` comes back down from there.
+GLINT_HD float climb_to_root(const LightNode* nodes, const Receiver& receiver, uint32_t& slot) {
+    float probability = 1;
+    for (; nodes[slot / 4].parent_slot != kNone; slot = nodes[slot / 4].parent_slot)
+        probability *= slot_probability(nodes, receiver, slot);
     return probability;
+}
+
+/// How often `descend` ends at the leaf in this slot, starting at the root.
+GLINT_HD float leaf_probability(const LightNode* nodes, const Receiver& receiver, uint32_t slot) {
+    if (slot == kNone) return 0;
+    const float below = climb_to_root(nodes, receiver, slot);
+    return below * slot_probability(nodes, receiver, slot);
 }
 
 }  // namespace glint

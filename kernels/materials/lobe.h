@@ -27,7 +27,7 @@ enum class Scattering : uint32_t {
 struct LobeSample {
     Scattering scattering;
     Vec3 wi;
-    Vec3 weight;  ///< Value over probability. Lobes leave it out for NonDelta; `scatter` fills it in.
+    Vec3 weight;  ///< Value over probability. Lobes leave it out for NonDelta; `completed` fills it in.
     float pdf_solid_angle;
 };
 
@@ -41,11 +41,15 @@ GLINT_HD LobeSample weighed(Vec3 wi, const LobeValue& at) {
     return {Scattering::NonDelta, wi, quotient(at.value, at.pdf_solid_angle), at.pdf_solid_angle};
 }
 
-/// A complete sample, with its weight and density.
+/// The sample with its weight and density.
+template <class Lobe>
+GLINT_HD LobeSample completed(const Lobe& lobe, Vec3 wo, const LobeSample& sample) {
+    return sample.scattering == Scattering::NonDelta ? weighed(sample.wi, lobe.eval(wo, sample.wi)) : sample;
+}
+
 template <class Lobe>
 GLINT_HD LobeSample scatter(const Lobe& lobe, Vec3 wo, Vec3 u) {
-    LobeSample sample = lobe.sample(wo, u);
-    return sample.scattering == Scattering::NonDelta ? weighed(sample.wi, lobe.eval(wo, sample.wi)) : sample;
+    return completed(lobe, wo, lobe.sample(wo, u));
 }
 
 }  // namespace glint

@@ -16,6 +16,9 @@ struct BsdfQuery {
     Vec3 towards_light;
     uint32_t has_light;
     Vec3 u;
+    /// If so, the sample is not drawn but has this direction. It is still weighed as if it were.
+    uint32_t given;
+    Vec3 given_direction;
 };
 
 struct BsdfResponse {
@@ -25,7 +28,9 @@ struct BsdfResponse {
 
 template <class Lobe>
 GLINT_HD BsdfResponse respond(const Lobe& lobe, const BsdfQuery& query) {
-    return {query.has_light ? lobe.eval(query.wo, query.towards_light) : LobeValue{}, scatter(lobe, query.wo, query.u)};
+    LobeSample sample = query.given ? non_delta(query.given_direction) : lobe.sample(query.wo, query.u);
+    return {query.has_light ? lobe.eval(query.wo, query.towards_light) : LobeValue{},
+            completed(lobe, query.wo, sample)};
 }
 
 template <class Lobe>
@@ -111,8 +116,12 @@ public:
             eval(lit, query, compute(lit, [](const BsdfQuery& asked) { return asked.towards_light; }, query));
 
         auto draw = compute(
-            paths, [](const BsdfQuery& asked, float total) { return Draw{absorbed(), asked.u.z * total}; }, query,
-            total_importance_);
+            paths,
+            [](const BsdfQuery& asked, float total) {
+                return asked.given ? Draw{non_delta(asked.given_direction), kInfinity}
+                                   : Draw{absorbed(), asked.u.z * total};
+            },
+            query, total_importance_);
         (sample<Lobes>(paths, query, draw), ...);
         const Paths non_delta =
             where(paths, [](const Draw& drawn) { return drawn.sample.scattering == Scattering::NonDelta; }, draw);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/lights/lights.h"
+#include "kernels/path/effort.h"
 #include "kernels/path/locate.h"
 #include "kernels/path/record.h"
 
@@ -15,11 +16,18 @@ GLINT_HD Receiver last_receiver(const PathState& path) {
 
 /// Adds light that the path's own ray found.
 GLINT_HD void add_found_light(const Stage& stage, const PathState& path, Vec3 radiance) {
-    record_light(stage.frame, stage.record_of(path), target_after(path.progress.bounces()),
-                 path.weight.throughput * radiance);
+    const SampleRecord record = stage.record_of(path);
+    record_light(stage.frame, record, target_after(path.progress.bounces()), path.weight.throughput * radiance);
+    if (record.trail) record.trail->add_found(average(path.weight.throughput * radiance));
 }
 
-GLINT_HD bool is_camera_ray(const PathState& path) { return path.progress.bounces() == 0; }
+template <class Paths>
+GLINT_HD Each<Paths, LightPreference> light_preference(Paths paths, const SceneView& scene,
+                                                       const Each<Paths, PathMemory>& memory) {
+    return gather(
+        paths, [](const CacheView& view, const PathMemory& at) { return &view.cell(at.cell).lights; }, scene.learnt,
+        memory);
+}
 
 /// On a shadow catcher the camera sees the background too, and the record notes how much of it.
 template <class Paths>
@@ -35,6 +43,9 @@ GLINT_HD void add_background(Paths paths, Paths catching, const Stage& stage, co
     if (!paths) return;
     const auto radiance =
         distant_radiance(paths, stage.scene.lights, compute<last_receiver>(paths, path),
+                         light_preference(paths, stage.scene,
+                                          compute(
+                                              paths, [](const PathState& of) { return of.memory; }, path)),
                          compute(
                              paths, [](const PathState& of) { return of.ray.direction; }, path),
                          compute(paths, [](const PathState& of) { return of.weight.pdf_solid_angle; }, path));
@@ -49,9 +60,12 @@ GLINT_HD void add_background(Paths paths, Paths catching, const Stage& stage, co
 
 GLINT_HD void add_emitted_light(const Stage& stage, const PathState& path, const Hit& hit, const Surface& surface,
                                 const Encounter& met, const TextureCoordinates& at) {
+    if (path.progress.has(kPathRepeats)) return;
     const MaterialInputs inputs{stage.scene, stage.scene.materials[met.material], at};
+    const LightPreference& preference = stage.scene.learnt.cell(path.memory.cell).lights;
     const float scatter_pdf = path.weight.pdf_solid_angle;
-    const float light_pdf = scatter_pdf > 0 ? emitter_pdf(stage.scene, last_receiver(path), hit, surface.position) : 0;
+    const float light_pdf =
+        scatter_pdf > 0 ? emitter_pdf(stage.scene, last_receiver(path), preference, hit, surface.position) : 0;
     add_found_light(stage, path, inputs.emitted_radiance(met.front) * found_light_weight(scatter_pdf, light_pdf));
 }
 

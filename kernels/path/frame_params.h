@@ -12,6 +12,15 @@ struct PixelRegion {
     GLINT_HD uint32_t pixel_count() const { return width * height; }
 };
 
+enum class Learning : uint32_t {
+    Off,
+    Afresh,  ///< A sample's bits depend on nothing that the device did before.
+    Onward,  ///< What earlier frames learnt of the scene serves until this one knows as much.
+    /// Made by the device itself. Each pixel of the region stands for a random one in its part of the whole image, and
+    /// its paths leave trails.
+    Training,
+};
+
 /// Everything besides the scene that decides a frame's pixels.
 struct FrameParams {
     CameraData camera;
@@ -25,6 +34,7 @@ struct FrameParams {
     bool transparent_background;
     /// Instead of light, radiance holds the camera ray's nodes visited (red) and triangles tested (green).
     bool traversal_cost;
+    Learning learning;
     FilmLayout film;
 };
 

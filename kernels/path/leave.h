@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/materials/mixture.h"
+#include "kernels/path/effort.h"
 #include "kernels/path/locate.h"
 #include "kernels/path/record.h"
 #include "kernels/path/vertex.h"
@@ -34,6 +35,11 @@ GLINT_HD Vec3 origin_of(const Exit& exit, const Vertex& vertex, const Lifts& lif
     return exit.side > 0 ? origin + lifts.near * exit.lift : origin + lifts.far * exit.lift;
 }
 
+/// Branches come by the same ray, and must not leave by the same.
+GLINT_HD uint32_t next_ray_seed(const PathState& path, uint32_t use) {
+    return hash(path.ray.seed, use + 4 * path.progress.branch());
+}
+
 struct Connection {
     Exit exit;
     ShadowPayload payload;
@@ -51,31 +57,26 @@ GLINT_HD Connection connect(const PathState& path, const Vertex& vertex, const L
             {radiance, target_after(path.progress.bounces() + 1)}};
 }
 
+GLINT_HD Connection after_roulette(Connection connection, const PathState& path, const Stakes& stakes) {
+    const float chance = shadow_probability(connection.payload.radiance, stakes);
+    connection.exit.taken &= uint32_t(unit_float(next_ray_seed(path, 3)) < chance);
+    connection.payload.radiance = quotient(connection.payload.radiance, chance);
+    return connection;
+}
+
 GLINT_HD ShadowRay shadow_ray(const PathState& path, const Vertex& vertex, const LightSample& light,
                               const Connection& connection, const Lifts& lifts) {
     Vec3 origin = origin_of(connection.exit, vertex, lifts);
-    const uint32_t seed = ray_seed(hash(path.ray.seed, 1), carries_media(path.ray));
+    const uint32_t seed = ray_seed(next_ray_seed(path, 1), carries_media(path.ray));
     if (light.distant) return {{origin, kInfinity, light.direction, seed}, connection.payload};
     const float distance = max(length(light.target - origin), 1e-30F);
     return {{origin, distance * (1 - 16 * kRoundoff), (light.target - origin) / distance, seed}, connection.payload};
 }
 
-/// Russian roulette: how likely a path is to go on.
-GLINT_HD float survival_probability(Vec3 throughput, const PathProgress& progress) {
-    // Paths that the camera sees through mirrors and glass have no other noise, so they are spared longer.
-    const float threshold = progress.has(kPathNonDelta) ? 0.3F : 0.01F;
-    // Refraction into glass divides throughput by the square of its index, but only until the path comes out again.
-    constexpr float kGlassIndex = 1.5F;
-    const float worth = max_component(throughput) * (progress.has(kPathRefracted) ? kGlassIndex * kGlassIndex : 1);
-    // Without a limit, a white room would keep every path to the last bounce.
-    constexpr uint32_t kLongPath = 64;
-    return min(quotient(worth, threshold), progress.bounces() > kLongPath ? 0.97F : 1);
-}
-
 /// Counts the event and gives the path a new ray. That is in the same media, until `hand_on_media` says otherwise.
 GLINT_HD PathState moved_on(PathState path, Vec3 origin, Vec3 direction, float t_max) {
     path.ray = {origin, t_max, direction,
-                ray_seed(hash(path.ray.seed, 2), carries_media(path.ray), !path.progress.has(kPathNonDelta))};
+                ray_seed(next_ray_seed(path, 2), carries_media(path.ray), !path.progress.has(kPathNonDelta))};
     path.progress.count_event();
     return path;
 }
@@ -91,7 +92,8 @@ struct Continuation {
 };
 
 template <bool MayCross>
-GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex, const BsdfResponse& response, Vec4 u) {
+GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex, const BsdfResponse& response,
+                                    const Stakes& stakes, Vec4 u) {
     const LobeSample& sample = response.sample;
     const bool through = MayCross && (vertex.has(kVertexInMedium) ? 0 : sample.wi.z) < 0;
     const bool starts_walk = MayCross && sample.scattering == Scattering::Subsurface;
@@ -101,10 +103,11 @@ GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex,
     if (!starts_walk && !vertex.has(kVertexOnWalk)) progress.count_bounce();
     if (sample.scattering != Scattering::Delta) progress.set(kPathNonDelta);
     progress.set(kPathLookedIn, false);
+    progress.set(kPathRepeats, false);
     if (through) progress.set(kPathRefracted, vertex.has(kVertexEnters) && !starts_walk);
 
     Vec3 throughput = path.weight.throughput * sample.weight;
-    const float survival = survival_probability(throughput, progress);
+    const float survival = survival_probability(throughput, progress, stakes);
     const bool survives = sample.scattering != Scattering::Absorbed && u.w < survival;
     Vec3 direction = unit(vertex.frame.to_world(sample.wi));
     return {exit_along(vertex, direction, survives, through, sample.scattering == Scattering::NonDelta),
@@ -115,7 +118,9 @@ GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex,
             progress};
 }
 
-GLINT_HD PathState continued_path(PathState path, const Vertex& vertex, const Continuation& next, const Lifts& lifts) {
+GLINT_HD PathState continued_path(PathState path, const Vertex& vertex, const Continuation& next, const Lifts& lifts,
+                                  const PathMemory& memory) {
+    path.memory = memory;
     path.weight = next.weight;
     path.progress = next.progress;
     return moved_on(path, origin_of(next.exit, vertex, lifts), next.direction, kInfinity);
@@ -168,19 +173,24 @@ GLINT_HD bool goes_on(const Continuation& next, const PathState& path) {
 
 /// Stores the shadow rays, and the paths with their next rays.
 template <ShadeKinds Kinds, class Paths>
-GLINT_HD Departures<Paths> leave(Paths paths, const Each<Paths, PathState>& path, const SurfaceHits<Kinds, Paths>& hits,
-                                 const Each<Paths, Vertex>& vertex, const Each<Paths, LightSample>& light,
-                                 const Each<Paths, BsdfResponse>& response, const Each<Paths, Vec4>& u,
-                                 const PathRefs<Paths>& refs) {
+GLINT_HD Departures<Paths> leave(Paths paths, const Stage& stage, const Each<Paths, PathState>& path,
+                                 const SurfaceHits<Kinds, Paths>& hits, const Each<Paths, Vertex>& vertex,
+                                 const Each<Paths, LightSample>& light, const Each<Paths, BsdfResponse>& response,
+                                 const Each<Paths, Vec4>& u, const Each<Paths, PathMemory>& memory,
+                                 const Each<Paths, Stakes>& stakes, const PathRefs<Paths>& refs) {
     constexpr bool kMayCross = Handles<Kinds>::kCrossings;
-    const auto connection = compute<connect<kMayCross>>(paths, path, vertex, light, response);
-    const auto next = compute<continue_path<kMayCross>>(paths, path, vertex, response, u);
+    auto connection = compute<connect<kMayCross>>(paths, path, vertex, light, response);
+    // Training traces every shadow ray, to see what each would bring.
+    if (stage.scene.learnt.cache != nullptr && stage.records.trails == nullptr)
+        update<after_roulette>(
+            connection, where(paths, [](const Stakes& at) { return at.shadow > 0; }, stakes), connection, path, stakes);
+    const auto next = compute<continue_path<kMayCross>>(paths, path, vertex, response, stakes, u);
     const auto lifts = find_lifts<kMayCross>(Handles<Kinds>::kSurfaces ? paths : paths.none(), hits.scene.geometry,
                                              hits.hit, vertex, connection, next);
 
     const Paths shadowed = where(paths, [](const Connection& of) { return of.exit.taken != 0; }, connection);
     store(shadowed, refs.shadow, compute<shadow_ray>(shadowed, path, vertex, light, connection, lifts));
-    const auto continued = compute<continued_path>(paths, path, vertex, next, lifts);
+    const auto continued = compute<continued_path>(paths, path, vertex, next, lifts, memory);
     store(paths, refs.state, continued);
     if (kMayCross && (hits.scene.features & kSceneMedia)) {
         const Paths affected = where<is_among_media>(paths, path) | where<goes_through>(paths, connection, next);

@@ -22,6 +22,11 @@ GLINT_HD void record_light(const FrameParams& frame, SampleRecord record, LightT
     if (target == LightTarget::Catcher) record.features->catcher_lit += luminance(radiance);
 }
 
+GLINT_HD void record_sampled_light(const FrameParams& frame, SampleRecord record, LightTarget target, Vec3 radiance) {
+    record_light(frame, record, target, radiance);
+    if (record.trail) record.trail->add_direct(average(radiance));
+}
+
 /// The colour of a surface without its lighting, as denoisers want it: glass and bare emitters count as white.
 GLINT_HD Vec3 guide_albedo(const MaterialInputs& inputs) {
     if (inputs.material.model == MaterialModel::Conductor) {

@@ -16,7 +16,7 @@ GLINT_HD void add_unoccluded_light(const SceneView& scene, const FrameParams& fr
     Vec3 radiance = shadow.payload.radiance;
     if (in_medium(scene, shadow.ray))
         radiance *= segment_transmittance(scene, media_of(shadow.ray, media), shadow.ray, shadow.ray.t_max);
-    record_light(frame, record, shadow.payload.target, radiance);
+    record_sampled_light(frame, record, shadow.payload.target, radiance);
 }
 
 /// If the hit is on an invisible boundary that touches no other kind of surface, moves the ray and its stack past it.
@@ -54,7 +54,7 @@ GLINT_HD void trace_shadow(const SceneView& scene, const FrameParams& frame, con
     if (!Media || !(scene.features & kSceneBoundaries)) {
         if (tracer.occluded(shadow.ray)) return;
         return Media ? add_unoccluded_light(scene, frame, shadow, media, record)
-                     : record_light(frame, record, shadow.payload.target, shadow.payload.radiance);
+                     : record_sampled_light(frame, record, shadow.payload.target, shadow.payload.radiance);
     }
     Ray ray = shadow.ray;
     MediumStack stack = media_of(ray, media);
@@ -62,7 +62,7 @@ GLINT_HD void trace_shadow(const SceneView& scene, const FrameParams& frame, con
     for (uint32_t crossed = 0; crossed < PathProgress::kMostEvents; ++crossed) {
         Hit hit = tracer.closest(ray);
         radiance *= segment_transmittance(scene, stack, ray, hit.found() ? hit.t : ray.t_max);
-        if (!hit.found()) return record_light(frame, record, shadow.payload.target, radiance);
+        if (!hit.found()) return record_sampled_light(frame, record, shadow.payload.target, radiance);
         if (!pass_boundary(scene, hit, ray, stack)) return;
     }
 }

@@ -25,6 +25,7 @@ struct PathRefs {
     Ref<Paths, Hit> hit;
     Ref<Paths, ShadowRay> shadow;
     Ref<Paths, MediumStack> shadow_media;
+    Ref<Paths, Fork> fork;  ///< Needed only if `CacheView::splits`.
 };
 
 template <class Paths>

@@ -16,14 +16,26 @@ struct PixelPosition {
     uint32_t x, y;
 };
 
-GLINT_HD PixelPosition pixel_position(const PixelRegion& region, const SampleRequest& request) {
-    return {region.x + request.pixel % region.width, region.y + request.pixel / region.width};
+GLINT_HD PixelPosition pixel_position(const FrameParams& frame, const SampleRequest& request) {
+    const PixelRegion& region = frame.region;
+    const PixelPosition pixel{region.x + request.pixel % region.width, region.y + request.pixel / region.width};
+    if (frame.learning != Learning::Training) return pixel;
+    const auto spread = [&](uint32_t at, uint32_t count, uint32_t side, uint32_t axis) {
+        const float share = (float(at) + unit_float(hash(hash(request.pixel, axis), frame.seed))) / float(count);
+        return min(uint32_t(share * float(side)), side - 1);
+    };
+    return {spread(pixel.x, region.width, frame.width, 0), spread(pixel.y, region.height, frame.height, 1)};
 }
 
 GLINT_HD PathState path_without_ray(const FrameParams& frame, PixelPosition pixel, const SampleRequest& request) {
+    // Several pixels of a training frame may stand for the same one.
+    const uint32_t number = frame.learning == Learning::Training ? request.pixel : pixel.y * frame.width + pixel.x;
     // Hashing the pixel first keeps one seed's pixels from being another's in a different order.
-    const uint32_t pixel_seed = hash(hash(pixel.y * frame.width + pixel.x) + hash(frame.seed, 0));
-    return {.weight = {{1, 1, 1}, 0}, .progress = {.slot = request.slot}, .key = {pixel_seed, request.sample}};
+    const uint32_t pixel_seed = hash(hash(number) + hash(frame.seed, 0));
+    return {.weight = {{1, 1, 1}, 0},
+            .progress = {.slot = request.slot},
+            .key = {pixel_seed, request.sample},
+            .memory = {kNone, 0}};
 }
 
 GLINT_HD Vec2 filter_offset(const Tables& tables, PixelFilter filter, Vec4 u) {
@@ -42,6 +54,7 @@ GLINT_HD void clear_record(const SampleRecords& records, const SampleRequest& re
     const SampleRecord record = records[request.slot];
     *record.color = {{0, 0, 0}, 1};
     if (record.features) *record.features = {.object = kNone, .matte_id = kNone, .material = kNone};
+    if (record.trail) record.trail->count = 0;
 }
 
 /// Clears the samples' records, and gives their paths from the camera.
@@ -50,7 +63,7 @@ GLINT_HD Each<Paths, PathState> start_paths(Paths paths, const Stage& stage,
                                             const Each<Paths, SampleRequest>& request) {
     const Tables& tables = *stage.scene.tables;
     visit<clear_record>(paths, stage.records, request);
-    const auto pixel = fetch<pixel_position>(paths, stage.frame.region, request);
+    const auto pixel = fetch<pixel_position>(paths, stage.frame, request);
     const auto path = compute<path_without_ray>(paths, stage.frame, pixel, request);
     const auto u = random_numbers(paths, tables, path, RandomUse::Camera);
     return compute<with_camera_ray>(paths, path, stage.frame, pixel,

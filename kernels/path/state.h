@@ -22,6 +22,8 @@ enum PathFlag : uint32_t {
     kPathMonochromatic = 2,  ///< Dispersion has given it one wavelength.
     kPathRefracted = 4,      ///< Its last refraction was into something.
     kPathLookedIn = 8,       ///< It has gone through a culled back since it last scattered.
+    kPathForked = 16,        ///< Its Fork has branches left.
+    kPathRepeats = 32,       ///< It is a later branch on its way to the fork, whose emission is counted already.
 };
 
 struct alignas(16) PathProgress {
@@ -43,6 +45,10 @@ struct alignas(16) PathProgress {
     /// Tells apart the paths of one sample, each of which has random numbers of its own. The camera's is 0.
     GLINT_HD uint32_t branch() const { return flags_and_branch >> kFlagBits; }
 
+    /// Becomes the branch of that number, from 1 on, among those that leave this vertex.
+    GLINT_HD void branch_off(uint32_t number) {
+        flags_and_branch += (number + 31 * events() + 1021 * branch()) << kFlagBits;
+    }
     GLINT_HD void count_event() { ++counts; }
     GLINT_HD void count_bounce() { counts += 1U << 16; }
     GLINT_HD void set(PathFlag flag, bool on = true) {
@@ -50,12 +56,26 @@ struct alignas(16) PathProgress {
     }
 };
 
+/// What a path remembers of the cache.
+struct alignas(8) PathMemory {
+    uint32_t cell;      ///< Of its last vertex, or kNone.
+    float pixel_worth;  ///< As in Effort.
+};
+
 struct PathState {
     Ray ray;
     PathWeight weight;
     PathProgress progress;
     SampleKey key;
-    uint32_t padding[2];
+    PathMemory memory;
+};
+
+/// A vertex at which a path has split, as the ray that leads there. It counts only for a path that is kPathForked.
+struct Fork {
+    Ray ray;
+    Vec3 throughput;
+    uint32_t branches_left;
+    PathProgress progress;
 };
 
 enum class LightTarget : uint32_t { Emission, Direct, Indirect, Catcher };

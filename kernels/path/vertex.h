@@ -13,7 +13,8 @@ enum VertexFlag : uint32_t {
     kVertexUnlit = 8,        ///< No light is sampled.
     kVertexLeavesWalk = 16,  ///< Only lights behind the surface matter.
     kVertexInMedium = 32,
-    kVertexOnWalk = 64,  ///< A step of a subsurface walk is no bounce: light reaches the walk where it comes out.
+    kVertexOnWalk = 64,     ///< A step of a subsurface walk is no bounce: light reaches the walk where it comes out.
+    kVertexSpecular = 128,  ///< Of bare metal or glass, however rough.
 };
 
 struct Vertex {
@@ -42,11 +43,12 @@ GLINT_HD Vertex surface_vertex(const FrameParams& frame, const PathState& path, 
                                const Encounter& met, const Surroundings& around, const Frame& lobes) {
     uint32_t flags = flag_if(surface.smooth && !(met.object_flags & kObjectFacetedShadows), kVertexSmooth);
     if constexpr (Handles<Kinds>::kMoreThanMatte)
-        flags |= flag_if(met.has(kMaterialDelta) && least_roughness(frame, path) == 0, kVertexUnlit);
+        flags |= flag_if(met.has(kMaterialDelta) && least_roughness(frame, path) == 0, kVertexUnlit) |
+                 flag_if(met.model == MaterialModel::Conductor, kVertexSpecular);
     if constexpr (Handles<Kinds>::kCrossings) {
         flags |= flag_if(met.front && !met.has(kMaterialThinWalled), kVertexEnters) |
                  flag_if(met.has(kMaterialTransmits), kVertexTransmits) |
-                 flag_if(around.leaves_walk, kVertexLeavesWalk);
+                 flag_if(met.has(kMaterialTransmits), kVertexSpecular) | flag_if(around.leaves_walk, kVertexLeavesWalk);
     }
     return {surface.position, surface.normal * met.side(), surface.error, lobes, flags};
 }

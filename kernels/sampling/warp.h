@@ -51,7 +51,7 @@ GLINT_HD float sample_linear(float u, float first, float last) {
 /// On [-1, 1].
 GLINT_HD float sample_tent(float u) { return u < 0.5F ? sqrtf(2 * u) - 1 : 1 - sqrtf(2 - 2 * u); }
 
-/// The power heuristic's weight for the strategy with density `chosen`.
-GLINT_HD float mis_weight(float chosen, float other) { return reciprocal(1 + sqr(quotient(other, chosen))); }
+/// The balance heuristic's weight for the strategy with density `chosen`.
+GLINT_HD float mis_weight(float chosen, float other) { return reciprocal(1 + quotient(other, chosen)); }
 
 }  // namespace glint

@@ -40,7 +40,8 @@ public:
 
     DeviceStats stats() const override {
         DeviceStats stats;
-        ask(Request::Stats)(stats.closest_rays, stats.shadow_rays, stats.dropped_samples, stats.memory_bytes);
+        ask(Request::Stats)(stats.closest_rays, stats.shadow_rays, stats.dropped_samples, stats.memory_bytes,
+                            stats.learning);
         return stats;
     }
 
@@ -83,7 +84,7 @@ public:
             case Request::Stats: {
                 const DeviceStats stats = device.stats();
                 return pack(Outcome::Done, stats.closest_rays, stats.shadow_rays, stats.dropped_samples,
-                            stats.memory_bytes);
+                            stats.memory_bytes, stats.learning);
             }
         }
         return pack(Outcome::Done);

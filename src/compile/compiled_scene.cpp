@@ -91,6 +91,7 @@ SceneView CompiledScene::view(const PlaceArray& place) const {
     view.contacts = parts_->contacts.view(place);
     view.shells = parts_->shells.view(place);
     view.lights = parts_->lights.view(place);
+    view.learnt.unlearnt.lights = unlearnt_preference(/*indoors=*/true);
     return view;
 }
 

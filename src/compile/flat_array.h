@@ -9,7 +9,7 @@
 
 namespace glint {
 
-enum class MemoryCategory { Geometry, Bvh, Textures, Materials, Lights, Film, Paths, Count };
+enum class MemoryCategory { Geometry, Bvh, Textures, Materials, Lights, Film, Paths, Learning, Count };
 
 struct ArrayInfo {
     std::string_view name;  ///< A literal, unique in the scene.

@@ -33,6 +33,8 @@ FrameParams frame_params(const Camera& camera, const RenderSettings& settings) {
             .regularization = settings.regularization,
             .transparent_background = settings.transparent_background,
             .traversal_cost = false,
+            // What a clamp takes away depends on how paths are sampled, which must then stay the same.
+            .learning = settings.learning && settings.clamp == 0 ? Learning::Afresh : Learning::Off,
             .film = {}};
 }
 

@@ -32,6 +32,7 @@ void FrameSetup::update(const FrameParams& frame, const TraceRays& trace) {
         SceneView opened = host_;
         apply(opened, open_.data());
         portals_ = find_portals(opened, pinhole, trace);
+        indoors_ = host_.lights.kinds > 1 && is_indoors(opened, pinhole, trace);
         camera_ = frame.camera;
     }
     ground_truth_ = frame.filter == PixelFilter::Center;
@@ -43,6 +44,7 @@ void FrameSetup::apply(SceneView& view, const uint8_t* open) const {
     if (ground_truth_) view.features |= kSceneGroundTruth;
     view.shells.open = {open, open_.size()};
     view.lights.portals = portals_;
+    view.learnt.unlearnt.lights = unlearnt_preference(indoors_);
 }
 
 }  // namespace glint

@@ -7,8 +7,8 @@
 
 namespace glint {
 
-/// The parts of a SceneView that depend on the frame: which shells are open, and the portals. They follow from the
-/// scene and the camera alone, so renders stay repeatable, and can be resumed and split.
+/// The parts of a SceneView that depend on the frame: which shells are open, the portals, and whether it is indoors.
+/// They follow from the scene and the camera alone, so renders stay repeatable, and can be resumed and split.
 class FrameSetup {
 public:
     /// Call when the scene changes.
@@ -27,7 +27,7 @@ private:
     std::optional<CameraData> camera_;
     std::vector<uint8_t> open_;
     Portals portals_{};
-    bool ground_truth_ = false;
+    bool indoors_ = false, ground_truth_ = false;
 };
 
 }  // namespace glint

@@ -20,15 +20,26 @@ struct RenderPass {
     const std::atomic<bool>* abandon = nullptr;
 };
 
+inline bool abandoned(const RenderPass& pass) {
+    return pass.abandon != nullptr && pass.abandon->load(std::memory_order_relaxed);
+}
+
 struct StageTime {
     std::string name;
     double seconds = 0;
+};
+
+struct LearningStats {
+    double seconds = 0;
+    uint64_t paths = 0;
+    uint32_t cells = 0;  ///< That the last samples read.
 };
 
 struct DeviceStats {
     /// Since `begin_frame`.
     uint64_t closest_rays = 0, shadow_rays = 0, dropped_samples = 0;
     std::vector<StageTime> stages;
+    LearningStats learning;  ///< The rays and stages above include its share.
     /// Now.
     std::array<size_t, size_t(MemoryCategory::Count)> memory_bytes{};
     /// By the last `upload`.

@@ -20,6 +20,8 @@ void add_counts(DeviceStats& total, const DeviceStats& part) {
     total.closest_rays += part.closest_rays;
     total.shadow_rays += part.shadow_rays;
     total.dropped_samples += part.dropped_samples;
+    total.learning = {total.learning.seconds + part.learning.seconds, total.learning.paths + part.learning.paths,
+                      std::max(total.learning.cells, part.learning.cells)};
     for (const StageTime& stage : part.stages) {
         const auto same = std::ranges::find(total.stages, stage.name, &StageTime::name);
         if (same == total.stages.end()) {

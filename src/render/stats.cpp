@@ -8,7 +8,7 @@ namespace glint {
 namespace {
 
 JsonText memory_json(const DeviceStats& counts) {
-    constexpr std::array kNames{"geometry", "bvh", "textures", "materials", "lights", "film", "paths"};
+    constexpr std::array kNames{"geometry", "bvh", "textures", "materials", "lights", "film", "paths", "learning"};
     static_assert(kNames.size() == size_t(MemoryCategory::Count));
     JsonText memory;
     for (size_t i = 0; i < kNames.size(); ++i) memory.add(kNames[i], counts.memory_bytes[i]);
@@ -21,6 +21,11 @@ JsonText seconds_json(const RenderStats::Seconds& seconds) {
     JsonText json;
     json.add("load", seconds.load).add("build", seconds.build).add("render", seconds.render);
     return json.add("denoise", seconds.denoise).add("write", seconds.write).add("total", seconds.total);
+}
+
+JsonText learning_json(const LearningStats& learning) {
+    JsonText json;
+    return json.add("seconds", learning.seconds).add("paths", learning.paths).add("cells", learning.cells);
 }
 
 }  // namespace
@@ -37,6 +42,7 @@ void write_stats(const std::filesystem::path& path, const RenderStats& stats) {
     json.add("dropped_samples", stats.counts.dropped_samples);
     json.add("rays_per_second", stats.seconds.render > 0 ? double(stats.rays()) / stats.seconds.render : 0);
     json.add("seconds", seconds_json(stats.seconds)).add("stage_seconds", stages);
+    json.add("learning", learning_json(stats.counts.learning));
     json.add("memory_bytes", memory_json(stats.counts));
     replace_file(path, json.on_many_lines());
 }

@@ -37,6 +37,7 @@ struct RenderSettings {
     uint32_t max_bounces = 64;
     PixelFilter filter = PixelFilter::BlackmanHarris;
     float clamp = 0, regularization = 0;  ///< See FrameParams.
+    bool learning = true;
     bool transparent_background = false;
     Display display;
     bool auto_exposure = false;  ///< Staging meters the picture and sets `display.exposure`.

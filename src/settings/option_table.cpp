@@ -102,6 +102,8 @@ std::vector<OptionSpec> make_table() {
         stored(&O::clamp, real("VALUE", 0), &S::clamp));
     add("regularize", AsLine, "Blur caustics to this least roughness; biased, and 0 is off",
         stored(&O::regularize, real("ROUGHNESS", 0, 1), &S::regularization));
+    add("learning", No, "off traces plain paths, for comparison; the picture converges to the same",
+        stored(&O::learning, word<bool>({{"on", true}, {"off", false}}), &S::learning));
 
     group = OptionGroup::Camera;
     add("camera", ByEffect, "One of the scene's cameras", one(&O::camera, text("NAME|INDEX")));

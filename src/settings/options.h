@@ -28,6 +28,7 @@ struct RenderOptions {
     std::optional<uint32_t> spp, seed, max_bounces;
     std::optional<PixelFilter> filter;
     std::optional<float> clamp, regularize;
+    std::optional<bool> learning;
     std::optional<double> time;
 
     std::optional<std::string> camera;

@@ -16,6 +16,7 @@ FrameParams pilot_frame(const Camera& camera, const RenderSettings& settings) {
                                               .height = settings.height,
                                               .max_bounces = kBounces,
                                               .filter = PixelFilter::Box,
+                                              .learning = false,
                                               .transparent_background = true});
     frame.width = frame.height = kSide;  // The camera still spans the whole picture.
     frame.region = {0, 0, kSide, kSide};

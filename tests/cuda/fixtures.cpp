@@ -120,6 +120,7 @@ Job::Job(Contents contents, bool all_layers) : scene(make_scene(contents)) {
     const bool small = is_emulated() || std::getenv("GLINT_SMALL_TESTS") != nullptr;
     scene.settings.width = small ? 31 : 509;
     scene.settings.height = small ? 21 : 383;
+    scene.settings.learning = false;  // A card's larger frame would start to, which `reference_film` does not.
     compiled.update(scene);
     frame = frame_params(scene.cameras.front(), scene.settings);
     if (!all_layers) return;

@@ -116,19 +116,32 @@ protected:
 
     Hit trace(Vec3 direction) const { return pick(solid, {{}, kInfinity, direction, 0}); }
 
+    /// As a cell might have learnt it.
+    static constexpr LightPreference kPreference{{1, 0.3F, 2, 0.6F, 0.5F, 1.5F}, 0.2F};
+
+    LightOdds odds_at(const Receiver& receiver) const {
+        return light_odds(promised_light(OnePath{}, view.lights, receiver), kPreference, view.lights.kinds);
+    }
+
+    LightSample draw(const Receiver& receiver, Vec4 u, uint32_t seed) const {
+        return sample_light(OnePath{}, view, receiver, choose_group(odds_at(receiver), u.x), u, seed);
+    }
+
     /// What the lights would give along a direction if none hid another, and the density of sampling it.
     SkySample along(Vec3 direction, Vec3 normal) const {
+        const LightOdds odds = odds_at({{}, normal});
         SkySample sum = eval_sky(OnePath{}, view.lights.sky, {{}, normal}, direction);
-        sum.radiance = distant_radiance(OnePath{}, view.lights, {{}, normal}, direction, 0);
-        sum.pdf_solid_angle *= view.lights.sky.probability;
+        sum.radiance = distant_radiance(OnePath{}, view.lights, {{}, normal}, kPreference, direction, 0);
+        sum.pdf_solid_angle *= odds.of[LightOdds::kSky];
         for (size_t i = 0; i < view.lights.suns.size; ++i) {
             const Sun& sun = view.lights.suns[i];
-            if (sees_sun(sun, direction)) sum.pdf_solid_angle += sun.probability * cap_pdf(sun.versine);
+            if (sees_sun(sun, direction))
+                sum.pdf_solid_angle += odds.of[LightOdds::kSuns] * sun.probability * cap_pdf(sun.versine);
         }
         if (const Hit hit = trace(direction); hit.found()) {
             const Surface surface = surface_at(view.geometry, hit);
             sum.radiance += varying_emission(view, hit, dot(surface.normal, direction) < 0, 0).radiance;
-            sum.pdf_solid_angle += emitter_pdf(view, {{}, normal}, hit, surface.position);
+            sum.pdf_solid_angle += emitter_pdf(view, {{}, normal}, kPreference, hit, surface.position);
         }
         return sum;
     }
@@ -142,8 +155,7 @@ constexpr Vec3 kNormals[] = {{0, 0, 0}, {0.6F, 0, 0.8F}};
 TEST_P(Lights, SamplesFollowTheDensity) {
     for (const Vec3 normal : kNormals) {
         const auto direction = [&](Vec3 u) {
-            const LightSample sample =
-                sample_light(OnePath{}, view, {{}, normal}, with_w(u, unit_float(hash(float_bits(u.z)))), 0);
+            const LightSample sample = draw({{}, normal}, with_w(u, unit_float(hash(float_bits(u.z)))), 0);
             return sample.pdf_solid_angle > 0 ? std::optional(sample.direction) : std::nullopt;
         };
         EXPECT_TRUE(follows_directions(direction, [&](Vec3 d) { return along(d, normal).pdf_solid_angle; }, 28));
@@ -156,8 +168,7 @@ TEST_P(Lights, SamplesAddUpToTheLightThatRaysFind) {
         constexpr uint32_t kCount = 1 << 15;
         double sampled = 0;
         for (uint32_t i = 0; i < kCount; ++i) {
-            const LightSample sample =
-                sample_light(OnePath{}, view, {{}, normal}, sobol_4d(*view.tables, i, 3), hash(i));
+            const LightSample sample = draw({{}, normal}, sobol_4d(*view.tables, i, 3), hash(i));
             if (sample.pdf_solid_angle > 0)
                 sampled += sample.radiance.y * response(sample.direction) / sample.pdf_solid_angle / kCount;
         }
@@ -177,8 +188,8 @@ TEST_P(Lights, StayFiniteAtExtremes) {
     constexpr std::array kEnds{0.0F, 0.5F, kBelowOne};
     for (const Vec3 position : positions) {
         for (int j = 0; j < 54; ++j) {
-            const LightSample sample = sample_light(OnePath{}, view, {position, kNormals[j / 27]},
-                                                    {kEnds[j % 3], kEnds[j / 3 % 3], kEnds[j / 9 % 3], 0}, 0);
+            const LightSample sample =
+                draw({position, kNormals[j / 27]}, {kEnds[j % 3], kEnds[j / 3 % 3], kEnds[j / 9 % 3], 0}, 0);
             if (!(sample.pdf_solid_angle > 0)) continue;
             ASSERT_TRUE(is_finite(sample.radiance / sample.pdf_solid_angle) && is_finite(sample.target));
             ASSERT_NEAR(length(sample.direction), 1, 1e-3F);
@@ -188,6 +199,28 @@ TEST_P(Lights, StayFiniteAtExtremes) {
 
 INSTANTIATE_TEST_SUITE_P(Listed, Lights, testing::ValuesIn(listed_lights()),
                          [](const auto& listed) { return listed.param.name; });
+
+TEST(LightOdds, DoNotJumpWhereALampOrASunGrazesTheSurface) {
+    Scene scene;
+    scene.sky.kind = SkyKind::Color;
+    scene.lights = {{.position = {2, 0, 0}},
+                    {.kind = LightKind::Sun, .direction = {1, 0, 0}, .intensity = 100, .diameter_degrees = 0}};
+    CompiledScene compiled;
+    compiled.update(scene);
+    const LightView lights = compiled.host_view().lights;
+    const auto odds_of_sky = [&](float tilt) {
+        const LightOdds promise = promised_light(OnePath{}, lights, {{}, {tilt, 1, 0}});
+        return light_odds(promise, unlearnt_preference(true), lights.kinds).of[LightOdds::kSky];
+    };
+    for (const float tilt : {-3e-5F, 3e-5F}) EXPECT_NEAR(odds_of_sky(tilt) / odds_of_sky(0), 1, 1e-3F);
+}
+
+TEST(LightOdds, FavourWhatGivesMostAndForgetNothing) {
+    const LightOdds odds = light_odds({{1e-4F, 0, 0, 0, 0, 3}}, unlearnt_preference(false), 2);
+    EXPECT_NEAR(odds.of[0], 0.05F, 1e-4F);
+    EXPECT_NEAR(odds.of[LightOdds::kSuns], 0.95F, 1e-4F);
+    EXPECT_EQ(choose_group(light_odds({{0, 0, 0, 0, 1, 0}}, unlearnt_preference(false), 2), 0.96F).probability, 0);
+}
 
 TEST(SkyMap, EverySampleOfASunOfOneTexelIsWorthTheSame) {
     for (const uint32_t width : {64U, 1000U, 3000U}) {

@@ -10,7 +10,7 @@
 
 namespace glint::test {
 
-/// The film that `trace_path` gives, one path after another. Every scheduler is held to it.
+/// The film that `trace_path` gives, one path after another, with nothing learnt. Every scheduler is held to it.
 inline std::vector<double> reference_film(const CompiledScene& compiled, const FrameParams& frame, uint32_t samples) {
     FrameSetup setup;
     setup.reset(compiled);

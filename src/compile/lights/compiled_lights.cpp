@@ -93,17 +93,10 @@ void CompiledLights::update_distant_lights(const Scene& scene) {
     }
     if (const std::optional<Light> sun = sky_.sun()) add_sun(*sun);
 
-    // What reaches a surface from afar cannot be compared with what lamps give without knowing what is in the way,
-    // so each side gets half. Among distant lights a share goes by irradiance, and a share evenly for the same reason.
-    float total = sky_.irradiance();
+    // Any of them may be hidden, so a share goes evenly.
+    float total = 0;
     for (const Sun& sun : suns) total += average(sun.irradiance);
-    const auto count = float(suns.size() + (sky_.irradiance() > 0));
-    tree_probability_ = nodes_.get().empty() ? 0 : total > 0 ? 0.5F : 1;
-    const auto probability = [&](float irradiance) {
-        return irradiance > 0 ? (1 - tree_probability_) * mix(irradiance / total, 1 / count, 0.25F) : 0;
-    };
-    sky_probability_ = probability(sky_.irradiance());
-    for (Sun& sun : suns) sun.probability = probability(average(sun.irradiance));
+    for (Sun& sun : suns) sun.probability = mix(average(sun.irradiance) / total, 1 / float(suns.size()), 0.25F);
     suns_.assign(std::move(suns));
 }
 
@@ -116,9 +109,8 @@ LightView CompiledLights::view(const PlaceArray& place) const {
                    mesh_nodes_.place(place, "mesh light trees", kCategory),
                    triangle_slots_.place(place, "triangle slots", kCategory),
                    suns_.place(place, "suns", kCategory),
-                   sky_.view(place),
-                   tree_probability_};
-    view.sky.probability = sky_probability_;
+                   sky_.view(place)};
+    view.kinds = float(int(!view.nodes.empty()) + int(view.sky.irradiance > 0) + int(!view.suns.empty()));
     return view;
 }
 

@@ -31,7 +31,6 @@ private:
     std::vector<LightBounds> tree_leaves_;
     std::vector<uint32_t> tree_slots_;
     FlatArray<Sun> suns_;
-    float tree_probability_ = 0, sky_probability_ = 0;
 };
 
 }  // namespace glint

@@ -164,6 +164,7 @@ std::optional<Light> CompiledSky::sun() const {
 
 SkyView CompiledSky::view(const PlaceArray& place) const {
     SkyView view = layout_;
+    view.irradiance = kPi * mean_radiance_ * average(layout_.scale);
     view.texels = texels_.place(place, "sky", MemoryCategory::Lights);
     view.bins = bins_.place(place, "sky histograms", MemoryCategory::Lights);
     return view;

@@ -19,8 +19,6 @@ public:
     void update(const Sky& sky);
     SkyView view(const PlaceArray& place) const;
 
-    /// What it gives a plane, averaged over the plane's orientations.
-    float irradiance() const { return kPi * mean_radiance_ * average(layout_.scale); }
     /// A daylight sky's.
     std::optional<Light> sun() const;
 

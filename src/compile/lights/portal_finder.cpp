@@ -94,8 +94,14 @@ private:
 
 }  // namespace
 
+bool is_indoors(const SceneView& scene, const CameraData& pinhole, const TraceRays& trace) {
+    Prober prober(scene, pinhole, trace);
+    prober.walk(kTrialPaths, 1);
+    return !prober.mostly_outdoors();
+}
+
 Portals find_portals(const SceneView& scene, const CameraData& pinhole, const TraceRays& trace) {
-    if (scene.lights.sky.probability == 0) return {};
+    if (scene.lights.sky.irradiance == 0) return {};
     Prober prober(scene, pinhole, trace);
     prober.walk(kTrialPaths, 1);
     if (prober.mostly_outdoors()) return {};

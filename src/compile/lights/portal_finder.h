@@ -9,4 +9,7 @@ namespace glint {
 /// found outdoors, or where they would not help.
 Portals find_portals(const SceneView& scene, const CameraData& pinhole, const TraceRays& trace);
 
+/// Whether most of what the camera sees has little of the sky above it.
+bool is_indoors(const SceneView& scene, const CameraData& pinhole, const TraceRays& trace);
+
 }  // namespace glint

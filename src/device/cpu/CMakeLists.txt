@@ -7,7 +7,7 @@ set(lane_sources lanes/vector_stages.cpp small_scene_tracer.cpp)
 glint_library(cpu
     SOURCES cpu_device.cpp embree_tracer.cpp glint_tracer.cpp interleaved_traversal.cpp path_batch.cpp plain_stages.cpp
             ${lane_sources}
-    LINKS glint_compile)
+    LINKS glint_device)
 target_compile_options(glint_cpu PRIVATE -fopenmp-simd)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     # For the vectorizer: a tuning that allows gathers, branches left simple, and every struct taken apart.

@@ -11,11 +11,16 @@
 #include "base/error.h"
 #include "compile/frame_setup.h"
 #include "device/cpu/path_batch.h"
+#include "device/learner.h"
+#include "kernels/learning/fit.h"
 
 namespace glint {
 namespace {
 
 constexpr std::array<const char*, size_t(CpuStage::Count)> kStageNames{"generate", "trace", "shade", "shadow", "film"};
+
+/// Their trails then fit in a core's own cache.
+constexpr uint32_t kTrainingPixelsInBatch = 512;
 
 /// Cuts a pass's pixels into packets: squares of the region, or runs of its list. Neighbours visit the same nodes.
 class Packets {
@@ -52,7 +57,7 @@ private:
     std::span<const uint32_t> list_;
 };
 
-class CpuDevice final : public Device {
+class CpuDevice final : public Device, Learner::Engine {
 public:
     explicit CpuDevice(const CpuOptions& options)
         : accelerator_(options.accelerator),
@@ -74,6 +79,7 @@ public:
     void upload(const CompiledScene& scene) override {
         scene_bytes_ = {};
         setup_.reset(scene);
+        learner_.forget();
         scene_ = scene.view([&](const ArrayInfo& array) {
             scene_bytes_[size_t(array.category)] += array.bytes;
             return array.data;
@@ -89,32 +95,12 @@ public:
         });
         setup_.apply(scene_, setup_.open_shells().data());
         tracer_->set_view(scene_);
+        learner_.begin_frame(frame);
         film_.assign(size_t{frame.region.pixel_count()} * frame.film.stride, 0);
         for (PathBatch& batch : batches_) batch.counters = {};
     }
 
-    void render(const RenderPass& pass) override {
-        if (pass.samples.count == 0) return;
-        const PassContext context{scene_, frame_, *tracer_, vectors_, film_.data()};
-        const Packets packets(frame_.region, pass.pixels);
-        // Threads take a batch's worth of packets at a time, so all finish within one batch of each other.
-        const size_t step = std::max<size_t>(PathBatch::kCapacity / kPacketSize / pass.samples.count, 1);
-        std::atomic<size_t> next = 0;
-        const auto work = [&](int) {
-            PathBatch& batch = batches_.local();
-            for (size_t first; (first = next.fetch_add(step)) < packets.count() && !abandoned(pass);) {
-                for (size_t packet = first; packet < std::min(first + step, packets.count()); ++packet) {
-                    Packets::Buffer buffer;
-                    const std::span<const uint32_t> pixels = packets.pixels(packet, buffer);
-                    for (uint32_t i = 0; i < pass.samples.count && !abandoned(pass); ++i) {
-                        batch.add(context, pixels, pass.samples.first + i);
-                    }
-                }
-            }
-            batch.flush(context);
-        };
-        arena_.execute([&] { tbb::parallel_for(0, threads_, work, tbb::simple_partitioner()); });
-    }
+    void render(const RenderPass& pass) override { learner_.render(pass, *this); }
 
     std::vector<double> read_film() override { return film_; }
 
@@ -144,13 +130,63 @@ public:
         stats.memory_bytes = scene_bytes_;
         stats.memory_bytes[size_t(MemoryCategory::Bvh)] += tracer_->memory_bytes();
         stats.memory_bytes[size_t(MemoryCategory::Film)] += film_.size() * sizeof(double);
-        stats.memory_bytes[size_t(MemoryCategory::Paths)] += batches_.size() * sizeof(PathBatch);
+        for (const PathBatch& batch : batches_) stats.memory_bytes[size_t(MemoryCategory::Paths)] += batch.bytes();
+        stats.memory_bytes[size_t(MemoryCategory::Learning)] = learner_.cache_bytes() + sums_bytes_;
+        stats.learning = learner_.stats();
         return stats;
     }
 
 private:
-    static bool abandoned(const RenderPass& pass) {
-        return pass.abandon && pass.abandon->load(std::memory_order_relaxed);
+    void render_samples(const RenderPass& pass, const Recall& recall) override {
+        const SceneView scene = recall.applied_to(scene_);
+        const PassContext context{scene, frame_, *tracer_, vectors_, film_.data()};
+        const Packets packets(frame_.region, pass.pixels);
+        // Threads take a batch's worth of packets at a time, so all finish within one batch of each other.
+        const size_t step = std::max<size_t>(PathBatch::kCapacity / kPacketSize / pass.samples.count, 1);
+        std::atomic<size_t> next = 0;
+        const auto work = [&](int) {
+            PathBatch& batch = batches_.local();
+            for (size_t first; (first = next.fetch_add(step)) < packets.count() && !abandoned(pass);) {
+                for (size_t packet = first; packet < std::min(first + step, packets.count()); ++packet) {
+                    Packets::Buffer buffer;
+                    const std::span<const uint32_t> pixels = packets.pixels(packet, buffer);
+                    for (uint32_t i = 0; i < pass.samples.count && !abandoned(pass); ++i) {
+                        batch.add(context, pixels, pass.samples.first + i);
+                    }
+                }
+            }
+            batch.flush(context);
+        };
+        arena_.execute([&] { tbb::parallel_for(0, threads_, work, tbb::simple_partitioner()); });
+    }
+
+    Cache* cache(uint32_t which) override {
+        if (!caches_[which]) caches_[which] = std::make_unique_for_overwrite<Cache>();
+        return caches_[which].get();
+    }
+
+    std::optional<ImageEstimate> train(const FrameParams& frame, const Recall& recall, Epoch epoch,
+                                       const std::atomic<bool>* abandon) override {
+        std::vector<CellSums> sums(cells_on(epoch.level));
+        EpochSums totals{};
+        epoch.sums = sums.data();
+        epoch.totals = &totals;
+        sums_bytes_ = std::max(sums_bytes_, sums.size() * sizeof(CellSums));
+        const SceneView scene = recall.applied_to(scene_);
+        const PassContext context{scene, frame, *tracer_, vectors_, nullptr};
+        const uint32_t pixels = frame.region.pixel_count();
+        const uint32_t step = std::clamp(pixels / uint32_t(threads_), 64U, kTrainingPixelsInBatch);
+        const RenderPass pass{.abandon = abandon};
+        arena_.execute([&] {
+            tbb::parallel_for(0U, pixels, step, [&](uint32_t first) {
+                if (!abandoned(pass)) batches_.local().train(context, epoch, first, min(step, pixels - first));
+            });
+        });
+        if (abandoned(pass)) return std::nullopt;
+        const ImageEstimate image = estimate_image(totals, epoch.brightness);
+        arena_.execute(
+            [&] { tbb::parallel_for(0U, cells_on(epoch.level), [&](uint32_t i) { fit_cell(epoch, image, i); }); });
+        return image;
     }
 
     Accelerator accelerator_;
@@ -162,6 +198,9 @@ private:
     tbb::enumerable_thread_specific<PathBatch> batches_;
     SceneView scene_{};
     FrameSetup setup_;
+    Learner learner_;
+    std::array<std::unique_ptr<Cache>, Learner::kCaches> caches_;
+    size_t sums_bytes_ = 0;  ///< The most that an epoch has needed.
     decltype(DeviceStats::memory_bytes) scene_bytes_{};
     FrameParams frame_{};
     std::vector<double> film_;

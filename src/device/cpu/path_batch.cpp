@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "kernels/learning/train.h"
 #include "kernels/path/bounce.h"
 #include "kernels/path/shadow.h"
 
@@ -60,6 +61,21 @@ void PathBatch::flush(const PassContext& pass) {
     size_ = 0;
 }
 
+void PathBatch::train(const PassContext& pass, const Epoch& epoch, uint32_t first_pixel, uint32_t pixels) {
+    stage_start_ = std::chrono::steady_clock::now();
+    size_ = pixels * kTrainingSamples;
+    if (trails_.size() < size_) trails_.resize(size_);
+    for (uint32_t slot = 0; slot < size_; ++slot)
+        requests_[slot] = {slot, first_pixel + slot / kTrainingSamples, kFirstTrainingSample + slot % kTrainingSamples};
+    start_paths(pass);
+    end_stage(CpuStage::Generate);
+    run_paths(pass);
+    for (uint32_t i = 0; i < pixels; ++i)
+        train_with_pixel(epoch, &trails_[size_t{i} * kTrainingSamples], first_pixel + i);
+    end_stage(CpuStage::Film);
+    size_ = 0;
+}
+
 void PathBatch::start_paths(const PassContext& pass) {
     active_.size = size_;
     for (uint32_t slot = 0; slot < size_; ++slot) active_.slots[slot] = Slot(slot);
@@ -82,7 +98,8 @@ void PathBatch::sort_by_kind(const PassContext& pass, std::array<SlotList, size_
 void PathBatch::shade_hits(const PassContext& pass) {
     std::array<SlotList, size_t(ShadeKind::Count)> groups;
     sort_by_kind(pass, groups);
-    const PathArrays arrays{paths_.data(), media_.data(), hits_.data(), shadows_.data(), shadow_media_.data()};
+    const PathArrays arrays{paths_.data(),   media_.data(),        hits_.data(),
+                            shadows_.data(), shadow_media_.data(), forks_.data()};
     active_.size = shadowed_.size = 0;
     for (const SlotList& list : groups) {
         in_groups({list.slots.data(), list.size}, [&](std::span<const Slot> group) {

@@ -7,6 +7,7 @@
 
 #include "device/cpu/batch_tracer.h"
 #include "device/cpu/stages.h"
+#include "kernels/learning/sums.h"
 
 namespace glint {
 
@@ -35,6 +36,11 @@ public:
     /// Runs what is queued and adds it to the film.
     void flush(const PassContext& pass);
 
+    /// Runs this many pixels of a training frame, and adds them to the epoch's sums. Nothing may be queued.
+    void train(const PassContext& pass, const Epoch& epoch, uint32_t first_pixel, uint32_t pixels);
+
+    size_t bytes() const { return sizeof(PathBatch) + trails_.size() * sizeof(Trail); }
+
     BatchCounters counters;
 
 private:
@@ -61,8 +67,10 @@ private:
     };
 
     Stage stage(const PassContext& pass) {
-        return {
-            pass.scene, pass.frame, {colors_.data(), pass.frame.film.needs_features() ? features_.data() : nullptr}};
+        return {pass.scene,
+                pass.frame,
+                {colors_.data(), pass.frame.film.needs_features() ? features_.data() : nullptr,
+                 pass.frame.learning == Learning::Training ? trails_.data() : nullptr}};
     }
 
     void start_paths(const PassContext& pass);
@@ -80,8 +88,10 @@ private:
     PerPath<MediumStack> media_, shadow_media_;
     PerPath<Hit> hits_;
     PerPath<ShadowRay> shadows_;
+    PerPath<Fork> forks_;
     PerPath<SampleColor> colors_;
     PerPath<SampleFeatures> features_;
+    std::vector<Trail> trails_;  ///< Empty until the first training.
     RayQueue active_, shadowed_;
     PerPath<Hit> traced_;  ///< In the order of the queue last traced.
     std::chrono::steady_clock::time_point stage_start_;

@@ -17,6 +17,7 @@ struct PathArrays {
     Hit* hits;
     ShadowRay* shadows;
     MediumStack* shadow_media;
+    Fork* forks;
 };
 
 struct CpuStages {

@@ -12,18 +12,18 @@ set(host_sources
     transfer.cpp
     tunables.cpp)
 list(TRANSFORM host_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set(kernel_sources schedule.cu shade.cu trace.cu)
+set(kernel_sources learn.cu schedule.cu shade.cu trace.cu)
 list(TRANSFORM kernel_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/cuda/)
 set_property(GLOBAL PROPERTY GLINT_CUDA_HOST_SOURCES ${host_sources})
 set_property(GLOBAL PROPERTY GLINT_CUDA_KERNEL_SOURCES ${kernel_sources})
 
 if(NOT GLINT_HAS_CUDA)
-    glint_library(cuda SOURCES no_cuda.cpp LINKS glint_compile)
+    glint_library(cuda SOURCES no_cuda.cpp LINKS glint_device)
     target_compile_definitions(glint_cuda PRIVATE GLINT_NO_CUDA_REASON="${GLINT_NO_CUDA_REASON}")
     return()
 endif()
 
-glint_library(cuda SOURCES ${host_sources} ${kernel_sources} LINKS glint_compile glint_cuda_options fmt::fmt)
+glint_library(cuda SOURCES ${host_sources} ${kernel_sources} LINKS glint_device glint_cuda_options fmt::fmt)
 target_include_directories(glint_cuda PRIVATE gl_types)
 
 # ptxas reports on each kernel as it compiles it. The launcher keeps that beside the object file, for the budget test.

@@ -20,7 +20,7 @@ cudaDeviceProp select_card(int index) {
     check(cudaSetDevice(index), action);
     // The driver loads a .cu file's code, and compiles its PTX, when a kernel of it is first used. That must not be in
     // a timed pass. It fails if the build has no code for this card.
-    for (const auto kernel : {fold_kernel(), closest_kernel(false), generate_kernel()}) {
+    for (const auto kernel : {fold_kernel(), closest_kernel(false), generate_kernel(), train_kernel()}) {
         cudaFuncAttributes attributes{};
         check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)), action);
     }
@@ -92,6 +92,7 @@ void CudaDevice::upload(const CompiledScene& scene) {
     scheduler_.unprepare();
     scene_.reset();
     setup_.reset(scene);
+    learner_.forget();
     try {
         perform("upload the scene", [&] { place_scene(scene); });
     } catch (const DeviceError&) {
@@ -111,6 +112,7 @@ void CudaDevice::begin_frame(const FrameParams& frame) {
         if (bytes != 0) check(cudaMemsetAsync(film_.as<void>(), 0, bytes, stream()), "clear the film");
     });
     set_up_scene(frame);
+    learner_.begin_frame(frame);
     frame_ = frame;
 }
 
@@ -138,12 +140,47 @@ void CudaDevice::render(const RenderPass& pass) {
         throw DeviceError("the listed pixels do not fit the frame");
     }
     perform("render", [&] {
-        const bool listed = !pass.pixels.empty();
-        if (listed) make_room(pixel_list_, pixels * sizeof(uint32_t), "the list of pixels");
-        if (!scheduler_.prepared()) scheduler_.prepare(*scene_, frame(), film_.as<double>());
+        if (!pass.pixels.empty()) make_room(pixel_list_, pixels * sizeof(uint32_t), "the list of pixels");
         transfer_.upload(pixel_list_.as<void>(), pass.pixels.data(), pass.pixels.size_bytes());
-        scheduler_.render(pass, listed ? pixel_list_.as<uint32_t>() : nullptr);
+        learner_.render(pass, *this);
     });
+}
+
+void CudaDevice::render_samples(const RenderPass& pass, const Recall& recall) {
+    if (!scheduler_.prepared() || recall != prepared_recall_) {
+        scheduler_.unprepare();
+        scheduler_.prepare(recall.applied_to(*scene_), frame(), film_.as<double>());
+        prepared_recall_ = recall;
+    }
+    scheduler_.render(pass, pass.pixels.empty() ? nullptr : pixel_list_.as<uint32_t>());
+}
+
+Cache* CudaDevice::cache(uint32_t which) {
+    if (caches_[which].capacity() == 0) make_room(caches_[which], sizeof(Cache), "what is learnt");
+    return caches_[which].as<Cache>();
+}
+
+std::optional<ImageEstimate> CudaDevice::train(const FrameParams& frame, const Recall& recall, Epoch epoch,
+                                               const std::atomic<bool>* abandon) {
+    const ProfileRange range("train");
+    const size_t cell_bytes = cells_on(epoch.level) * sizeof(CellSums), bytes = cell_bytes + sizeof(EpochSums);
+    if (sums_.capacity() < bytes) make_room(sums_, bytes, "what is learnt");
+    check(cudaMemsetAsync(sums_.as<void>(), 0, bytes, stream()), "start training");
+    epoch.sums = sums_.as<CellSums>();
+    epoch.totals = reinterpret_cast<EpochSums*>(sums_.as<std::byte>() + cell_bytes);
+
+    scheduler_.prepare(recall.applied_to(*scene_), frame, nullptr, epoch);
+    scheduler_.unprepare();  // For the film, whatever happens next.
+    const RenderPass pass{{kFirstTrainingSample, kTrainingSamples}, {}, abandon};
+    scheduler_.render(pass, nullptr);
+    if (abandoned(pass)) return std::nullopt;
+
+    EpochSums totals{};
+    transfer_.download(&totals, epoch.totals, sizeof(totals));
+    const ImageEstimate image = estimate_image(totals, epoch.brightness);
+    launch(fit_kernel(), {blocks_for(cells_on(epoch.level) * kWarpSize)}, stream(), epoch, image);
+    check(cudaStreamSynchronize(stream()), "finish training");
+    return image;
 }
 
 std::vector<double> CudaDevice::read_film() {
@@ -178,6 +215,8 @@ DeviceStats CudaDevice::stats() const {
     scene_memory_.add_to(stats);
     scheduler_.add_to(stats);
     stats.memory_bytes[size_t(MemoryCategory::Film)] += film_.capacity() + preview_.capacity() + pixel_list_.capacity();
+    stats.memory_bytes[size_t(MemoryCategory::Learning)] = learner_.cache_bytes() + sums_.capacity();
+    stats.learning = learner_.stats();
     return stats;
 }
 

@@ -3,6 +3,7 @@
 #include "compile/frame_setup.h"
 #include "device/cuda/scene_memory.h"
 #include "device/cuda/scheduler.h"
+#include "device/learner.h"
 
 namespace glint::cuda {
 
@@ -10,7 +11,7 @@ namespace glint::cuda {
 cudaDeviceProp select_card(int index);
 
 /// All its work goes through one stream, which is idle between calls.
-class CudaDevice final : public Device {
+class CudaDevice final : public Device, Learner::Engine {
 public:
     CudaDevice(int index, const Tunables& tunables);
     ~CudaDevice() override;
@@ -35,6 +36,11 @@ public:
     void enqueue_resolve(PreviewPixel* pixels, size_t bytes);
 
 private:
+    Cache* cache(uint32_t which) override;
+    std::optional<ImageEstimate> train(const FrameParams& frame, const Recall& recall, Epoch epoch,
+                                       const std::atomic<bool>* abandon) override;
+    void render_samples(const RenderPass& pass, const Recall& recall) override;
+
     const FrameParams& frame() const;
     size_t film_size() const { return size_t(frame().region.pixel_count()) * frame().film.stride; }
     void place_scene(const CompiledScene& scene);
@@ -51,6 +57,10 @@ private:
     DeviceBuffer film_, preview_, pixel_list_, open_shells_;
     std::optional<SceneView> scene_;
     FrameSetup setup_;
+    Learner learner_;
+    std::array<DeviceBuffer, Learner::kCaches> caches_;
+    DeviceBuffer sums_;
+    Recall prepared_recall_;
     std::optional<FrameParams> frame_;
 };
 

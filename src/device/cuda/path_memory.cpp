@@ -42,6 +42,8 @@ size_t lay_out(Wave& wave, PathCapacity capacity, std::byte* block) {
         carver.cut(paths.weights, capacity.paths);
         carver.cut(paths.progress, capacity.paths);
         carver.cut(paths.keys, capacity.paths);
+        carver.cut(paths.memories, capacity.paths);
+        carver.cut(paths.forks, wave.scene.learnt.splits ? capacity.paths : 1);
         carver.cut(paths.media, media ? capacity.paths : 0);
     }
 
@@ -57,6 +59,7 @@ size_t lay_out(Wave& wave, PathCapacity capacity, std::byte* block) {
     carver.cut(wave.shadows.slots, queued);
 
     carver.cut(wave.slots.features, wave.frame.film.needs_features() ? capacity.slots : 0);
+    carver.cut(wave.slots.trails, wave.frame.learning == Learning::Training ? capacity.slots : 0);
     carver.cut(wave.slots.colors, capacity.slots);
     return carver.used();
 }

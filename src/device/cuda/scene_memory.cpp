@@ -44,7 +44,7 @@ void SceneMemory::add_to(DeviceStats& stats) const {
 }
 
 std::string describe_size(const CompiledScene& scene) {
-    constexpr std::array kNames{"geometry", "BVH", "textures", "materials", "lights", "film", "paths"};
+    constexpr std::array kNames{"geometry", "BVH", "textures", "materials", "lights", "film", "paths", "learning"};
     static_assert(kNames.size() == size_t(MemoryCategory::Count));
     std::array<size_t, kNames.size()> bytes{};
     for (const auto& [name, array] : list_arrays(scene)) bytes[size_t(array.category)] += array.bytes;

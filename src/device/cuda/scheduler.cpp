@@ -8,10 +8,10 @@ namespace {
 constexpr uint32_t kStagesPerRound = 4;
 /// One thread folds a pixel's samples, so a batch holds few enough to keep that short, and enough to spare the film.
 constexpr uint32_t kMostSamplesInBatch = 256, kPreferredSamplesInBatch = 32;
+/// A trail takes about a kilobyte.
+constexpr uint32_t kMostTrails = 1U << 19;
 /// A graph pays for its making only if it is launched often, which it is not while a camera moves.
 constexpr uint32_t kSubmissionsBeforeGraph = 6;
-
-bool abandoned(const RenderPass& pass) { return pass.abandon != nullptr && pass.abandon->load(); }
 
 /// The fused kernel that can shade the whole scene.
 ShadeKind richest_kind(const SceneView& scene) {
@@ -98,8 +98,12 @@ void Scheduler::choose_round() {
 }
 
 void Scheduler::assign_memory() {
-    const auto slots = uint32_t(std::min(uint64_t(tunables_.paths) * tunables_.slots,
-                                         uint64_t(wave_.frame.region.pixel_count()) * kMostSamplesInBatch));
+    const uint64_t pixels = wave_.frame.region.pixel_count();
+    const uint64_t useful =
+        trains() ? std::min<uint64_t>(pixels * kTrainingSamples, kMostTrails) : pixels * kMostSamplesInBatch;
+    // A training pixel's samples must share a batch.
+    const auto slots =
+        uint32_t(std::clamp<uint64_t>(uint64_t(tunables_.paths) * tunables_.slots, kTrainingSamples, useful));
     uint32_t paths = std::min(tunables_.paths, slots);
     if (wave_.always_fused) paths = std::min(paths, fused_.grid.blocks * kBlockSize);
     const PathCapacity capacity = memory_.assign(wave_, {blocks_for(paths) * kBlockSize, slots});
@@ -109,8 +113,8 @@ void Scheduler::assign_memory() {
     fused_.grid.blocks = blocks_for(wave_.always_fused ? capacity.paths : std::max(wave_.tail_paths, 1U));
 }
 
-void Scheduler::prepare(const SceneView& scene, const FrameParams& frame, double* film) {
-    wave_ = {.scene = scene, .frame = frame, .film = film, .control = control_.as<Control>()};
+void Scheduler::prepare(const SceneView& scene, const FrameParams& frame, double* film, const Epoch& epoch) {
+    wave_ = {.scene = scene, .frame = frame, .film = film, .epoch = epoch, .control = control_.as<Control>()};
     wave_.always_fused = frame.traversal_cost || prefers_fused();
     wave_.retraces = (scene.features & kSceneCutouts) != 0 && tunables_.retrace != 0;
     wave_.fused_steps = tunables_.steps;
@@ -122,7 +126,7 @@ void Scheduler::prepare(const SceneView& scene, const FrameParams& frame, double
     const Kernel<Wave> fused = fused_kernel(richest_kind(scene), tunables_.tight != 0);
     fused_ = filling(frame.traversal_cost ? traversal_cost_kernel() : fused, Stacks::Yes);
     fused_.ends = Stage::Fused;
-    fold_ = filling(fold_kernel());
+    fold_ = filling(trains() ? train_kernel() : fold_kernel());
     fold_.ends = Stage::Film;
     assign_memory();
 

@@ -19,7 +19,8 @@ public:
     Scheduler(const cudaDeviceProp& card, const Tunables& tunables, cudaStream_t stream);
 
     bool prepared() const { return prepared_; }
-    void prepare(const SceneView& scene, const FrameParams& frame, double* film);
+    /// Samples go to the film or, if the frame is for training, to the epoch.
+    void prepare(const SceneView& scene, const FrameParams& frame, double* film, const Epoch& epoch = {});
     /// Call when the scene or the frame changes.
     void unprepare() { prepared_ = false; }
     void release_memory();
@@ -47,6 +48,7 @@ private:
     enum class Stacks { No, Yes };
 
     Launch filling(Kernel<Wave> kernel, Stacks stacks = Stacks::No) const;
+    bool trains() const { return wave_.frame.learning == Learning::Training; }
     bool prefers_fused() const;
     void add_tracing(Kernel<Wave> (*kernel)(bool cutouts));
     void choose_round();

@@ -69,6 +69,7 @@ void sampling_rows(Session& session, RenderSettings& settings) {
     ui::setting("Bounces", "max-bounces", settings);
     ui::setting("Pixel filter", "filter", settings);
     ui::setting("Seed", "seed", settings);
+    ui::setting("Learning", "learning", settings);
 }
 
 void bias_rows(RenderSettings& settings) {

@@ -57,7 +57,7 @@ void stage_figures(const std::vector<StageTime>& stages, double scale) {
 }
 
 void memory_figures(const RenderStatus& status) {
-    constexpr std::array kNames{"Geometry", "BVH", "Textures", "Materials", "Lights", "Film", "Paths"};
+    constexpr std::array kNames{"Geometry", "BVH", "Textures", "Materials", "Lights", "Film", "Paths", "Learning"};
     static_assert(kNames.size() == size_t(MemoryCategory::Count));
     const auto& bytes = status.counts.memory_bytes;
     const size_t total = std::max<size_t>(std::accumulate(bytes.begin(), bytes.end(), status.gl_bytes), 1);
@@ -76,6 +76,10 @@ void timing_panel(const Session& session, const FrameTimes& times) {
     figure("Samples a second", ui::si_text(double(status.paths) * per_second));
     figure("Last edit", milliseconds(status.update_seconds) + ", " + ui::bytes_text(status.counts.uploaded_bytes));
     ui::tooltip("The time to compile and upload it, and how much was uploaded");
+    const LearningStats& learning = status.counts.learning;
+    figure("Learning", fmt::format("{}, {} cells", milliseconds(learning.seconds), learning.cells),
+           learning.seconds * per_second);
+    ui::tooltip("The time spent on training for this picture, and the cells in use: none where they would not pay");
     if (status.counts.dropped_samples > 0)
         figure("Dropped samples", ui::si_text(double(status.counts.dropped_samples)));
     if (ui::section("Time per sample")) {

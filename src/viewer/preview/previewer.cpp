@@ -21,6 +21,7 @@ FrameParams preview_frame(const Request& request, Size size) {
     frame.width = size.width;
     frame.height = size.height;
     frame.region = {0, 0, size.width, size.height};
+    if (frame.learning == Learning::Afresh) frame.learning = Learning::Onward;
     frame.traversal_cost = request.display.view == View::Cost;
     frame.film.add({FilmChannel::Squares, FilmChannel::Albedo, FilmChannel::Normal, FilmChannel::Depth});
     if (std::ranges::any_of(request.scene->objects, &Object::shadow_catcher)) {
@@ -147,7 +148,7 @@ bool Previewer::refine(const std::atomic<bool>& abandon) {
 
 void Previewer::render_pass(const std::atomic<bool>* abandon) {
     const PlannedPass pass = pacer_.next_pass(progress_, request_.settings.spp, kPassSeconds);
-    const double start = now();
+    const double start = now(), learnt = device_->stats().learning.seconds;
     device_->render({pass.samples, pass_pixels(pass, progress_.size), abandon});
     if (abandon != nullptr && *abandon) {
         restart_ = true;
@@ -155,7 +156,7 @@ void Previewer::render_pass(const std::atomic<bool>* abandon) {
     }
     const double seconds = now() - start;
     const uint64_t paths = uint64_t{pass.samples.count} * pass.rows * progress_.size.width;
-    pacer_.rendered(paths, seconds);
+    pacer_.rendered(paths, seconds - (device_->stats().learning.seconds - learnt));
     advance(progress_, pass);
     status_.paths += paths;
     status_.render_seconds += seconds;

@@ -1,0 +1,87 @@
+// Path guiding: some directions are drawn from the cell's guide in place of the BSDF, and all are weighed by the
+// density of the two together.
+#pragma once
+
+#include "kernels/learning/guide.h"
+#include "kernels/materials/mixture.h"
+#include "kernels/path/effort.h"
+
+namespace glint {
+
+/// A guide knows where light comes from, and nothing of where a mirror or glass sends it.
+GLINT_HD bool is_guidable(const Vertex& vertex) { return (vertex.flags & (kVertexUnlit | kVertexSpecular)) == 0; }
+
+GLINT_HD BsdfQuery guided_query(BsdfQuery query, const AimedGuide& guide, float share, const Vertex& vertex) {
+    const float guided = query.u.z < share ? 1 : 0;
+    query.u.z = min(quotient(query.u.z - share * (1 - guided), share * guided + (1 - share) * (1 - guided)), kBelowOne);
+    query.given = uint32_t(int(guided));
+    query.given_direction = vertex.frame.to_local(guide.sample(query.u));
+    return query;
+}
+
+GLINT_HD Stakes with_boost(Stakes stakes, const BsdfResponse& response, const AimedGuide& guide, float share,
+                           const Vertex& vertex) {
+    const LobeSample& sample = response.sample;
+    const float ratio = quotient(guide.pdf(vertex.frame.to_world(sample.wi)), max(sample.pdf_solid_angle, 1e-20F));
+    stakes.boost = mix(1, sample.scattering == Scattering::NonDelta ? ratio : 0, share);
+    return stakes;
+}
+
+GLINT_HD BsdfResponse guided_response(BsdfResponse response, const AimedGuide& guide, float share, const Stakes& stakes,
+                                      const LightSample& light) {
+    float& towards_light = response.towards_light.pdf_solid_angle;
+    towards_light = mix(towards_light, guide.pdf(light.direction), share);
+    response.sample.weight = quotient(response.sample.weight, stakes.boost);
+    response.sample.pdf_solid_angle *= stakes.boost;
+    return response;
+}
+
+/// The paths whose cells guide them. A guide is read before the BSDF and again after it, as a GPU has no registers to
+/// keep it in.
+template <class Paths>
+GLINT_HD Paths guided_paths(Paths paths, const CacheView& view, const Each<Paths, PathMemory>& memory,
+                            const Each<Paths, Vertex>& vertex) {
+    paths = keep(
+        paths, [](const Cache* cache, const PathMemory& at) { return cache->cells[at.cell].guided_share > 0; },
+        view.cache, memory);
+    return where<is_guidable>(paths, vertex);
+}
+
+template <class Paths>
+struct Guides {
+    Each<Paths, float> share;
+    Each<Paths, AimedGuide> aimed;
+
+    GLINT_HD Guides(Paths paths, const CacheView& view, const Each<Paths, PathMemory>& memory,
+                    const Each<Paths, Vertex>& vertex)
+        : share(gather(
+              paths, [](const Cache* cache, const PathMemory& at) { return &cache->cells[at.cell].guided_share; },
+              view.cache, memory)),
+          aimed(compute(
+              paths, [](const Guide& guide, const Vertex& at) { return aim_guide(guide, at.position); },
+              gather(
+                  paths, [](const Cache* cache, const PathMemory& at) { return cache->guides + at.cell; }, view.cache,
+                  memory),
+              vertex)) {}
+};
+
+template <class Paths>
+GLINT_HD void draw_guided(Each<Paths, BsdfQuery>& query, Paths paths, const CacheView& view,
+                          const Each<Paths, PathMemory>& memory, const Each<Paths, Vertex>& vertex) {
+    if (!paths) return;
+    const Guides<Paths> guides(paths, view, memory, vertex);
+    update<guided_query>(query, paths, query, guides.aimed, guides.share, vertex);
+}
+
+/// Turns the BSDF's densities into those of the two together.
+template <class Paths>
+GLINT_HD void weigh_guided(Each<Paths, BsdfResponse>& response, Each<Paths, Stakes>& stakes, Paths paths,
+                           const CacheView& view, const Each<Paths, PathMemory>& memory,
+                           const Each<Paths, Vertex>& vertex, const Each<Paths, LightSample>& light) {
+    if (!paths) return;
+    const Guides<Paths> guides(paths, view, memory, vertex);
+    update<with_boost>(stakes, paths, stakes, response, guides.aimed, guides.share, vertex);
+    update<guided_response>(response, paths, response, guides.aimed, guides.share, stakes, light);
+}
+
+}  // namespace glint

@@ -1,0 +1,55 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "geometry/shapes.h"
+#include "kernels/learning/fit.h"
+#include "kernels/learning/train.h"
+
+namespace glint::test {
+namespace {
+
+TEST(FixedSums, AreTheSameInAnyOrderAndSurviveAnyTerm) {
+    std::array terms{1e5F, 3e-5F, -7.25F, 0.1F, kInfinity, std::nanf(""), 3e38F};
+    FixedSum forwards{}, backwards{};
+    for (const float term : terms) forwards.add(term);
+    std::ranges::reverse(terms);
+    for (const float term : terms) backwards.add(term);
+    EXPECT_EQ(forwards.value(), backwards.value());
+    EXPECT_FLOAT_EQ(forwards.value(), 1e5F - 7.15F + 0x1p20F);
+}
+
+TEST(Cuts, QuarterACellAlongItsLengthOrPartTheSidesOfAWall) {
+    shapes::Random random(3);
+    for (const bool both_sides : {false, true}) {
+        const auto sums = std::make_unique<CellSums>();
+        for (uint32_t i = 0; i < 2000; ++i) {
+            const Vec3 position{random.uniform(0, 1), 0, random.uniform(0, both_sides ? 1 : 8)};
+            note_point(*sums, {.position = position, .normal = {0, both_sides && i % 2 ? -1.0F : 1.0F, 0}}, hash(i, 1));
+        }
+        const CellCuts cuts = choose_cuts(*sums);
+        EXPECT_EQ(cuts.axis, both_sides ? 4U : 2U);
+        for (int i = 0; i < 3 && !both_sides; ++i) EXPECT_NEAR(cuts.at[i], float(2 * (i + 1)), 1.9F);
+    }
+}
+
+TEST(FittedGuide, FindsTwoSmallSourcesFromAllOverItsCell) {
+    const std::array<Vec3, 2> sources{{{2, 3, 1}, {-4, 1, -1}}};
+    shapes::Random random(5);
+    const auto sums = std::make_unique<CellSums>();
+    Guide guide{.radius = 0.7F};
+    for (uint32_t i = 0; i < 300; ++i) {
+        const Vec3 position = random.in_cube(0.7F), source = sources[i % 2] + random.in_cube(0.1F);
+        note_direction(*sums, guide, {.position = position, .direction = normalize(source - position)}, &source,
+                       i % 2 ? 1 : 3);
+    }
+    fit_guide(*sums, {}, guide);
+    const Vec3 corner{0.6F, -0.6F, 0.6F};
+    const AimedGuide aimed = aim_guide(guide, corner);
+    for (const Vec3 source : sources) EXPECT_GT(aimed.pdf(normalize(source - corner)), 500 * kUniformSpherePdf);
+    EXPECT_LT(aimed.pdf({0, -1, 0}), 0.02F * kUniformSpherePdf);
+}
+
+}  // namespace
+}  // namespace glint::test
