@@ -114,7 +114,8 @@ GLINT_HD Vec2 train_with_path(const Epoch& epoch, const Trail& trail, uint32_t s
             outcome.plain_cost -= (1 - vertex.plain_survival) * cost;
         }
         if (vertex.guidable) sums.guidable.add(1);
-        if (const float weight = min(light * trail.pixel_worth, kBrightestForGuide); vertex.guidable && weight > 0) {
+        if (epoch.level > 0 && vertex.guidable && light > 0 && is_finite(light)) {
+            const float weight = min(light * trail.pixel_worth, kBrightestForGuide);
             const Vec3* source = i + 1 < trail.kept() ? &trail.vertices[i + 1].position : nullptr;
             if (vertex.bsdf_pdf > 0) note_direction(sums, epoch.cache->guides[cell], vertex, source, weight);
             judge_guide(sums, outcome, *epoch.cache, parent_of(cell), vertex, weight);

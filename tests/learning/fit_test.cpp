@@ -20,6 +20,32 @@ TEST(FixedSums, AreTheSameInAnyOrderAndSurviveAnyTerm) {
     EXPECT_FLOAT_EQ(forwards.value(), 1e5F - 7.15F + 0x1p20F);
 }
 
+TEST(Training, SurvivesLightThatIsNotFinite) {
+    for (const float light : {kInfinity, std::nanf("")}) {
+        Trail trail{.count = 1, .pixel_worth = 1};
+        trail.vertices[0] = {.direction = {0, 0, 1},
+                             .arriving = 1,
+                             .leaving = 1,
+                             .bsdf_pdf = 1,
+                             .guidable = true,
+                             .light_group = kNone,
+                             .found = light,
+                             .plain_survival = 1};
+        const std::array trails{trail, trail};
+        const auto cache = std::make_unique<Cache>();
+        for (uint32_t level = 0; level < 2; ++level) {
+            std::vector<CellSums> sums(cells_on(level));
+            EpochSums totals{};
+            const Epoch epoch{cache.get(), sums.data(), &totals, level, 1};
+            train_with_pixel(epoch, trails.data(), 0);
+            fit_cell(epoch, estimate_image(totals, 1), 0);
+            const Cell& cell = cache->cells[level];
+            EXPECT_TRUE(is_finite(Vec3{cell.effort.pixel_worth, cell.effort.branches, cell.effort.survival}));
+            EXPECT_EQ(cell.guided_share, 0);
+        }
+    }
+}
+
 TEST(Cuts, QuarterACellAlongItsLengthOrPartTheSidesOfAWall) {
     shapes::Random random(3);
     for (const bool both_sides : {false, true}) {
