@@ -27,7 +27,8 @@ GLINT_HD Each<Paths, CellCorners<Vec3>> read_sky_map(Paths paths, const SkyView&
         paths,
         [](const SkyView& map, const SkyPoint& at) {
             const int right = next_sky_column(map, at.cell.column);
-            for (const Vec3* row : {sky_texel_row(map, at.cell.row - 1), sky_texel_row(map, at.cell.row)}) {
+            for (int above = 0; above < 2; ++above) {
+                const Vec3* row = sky_texel_row(map, at.cell.row - above);
                 prefetch(row + at.cell.column);
                 prefetch(&row[right].z);
             }
