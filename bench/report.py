@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from comparison import Comparison
 
@@ -43,6 +44,9 @@ def plot(results: list[Comparison], path: Path) -> None:
             picture.imshow(curve.image.clip(0, 1) ** (1 / 2.2))
             picture.set_title(curve.name)
             picture.set_axis_off()
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
         axes.legend()
     figure.savefig(path, dpi=90)
 
