@@ -42,6 +42,7 @@ void add_glowing_copies(Scene& scene, const Material& material) {
 /// Neighbouring texels differ by orders of magnitude.
 Sky speckled_sky(uint32_t width, uint32_t height) {
     std::vector<Vec3> texels;
+    texels.reserve(size_t{width} * height);
     for (uint32_t i = 0; i < width * height; ++i) texels.push_back(splat(std::pow(100.0F, unit_float(hash(i, 7)))));
     return {.kind = SkyKind::Map, .map = float_bitmap(width, texels)};
 }
