@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/quadrics.h"
+#include "kernels/lights/emission_map.h"
 #include "kernels/lights/light_choice.h"
 #include "kernels/lights/light_odds.h"
 #include "kernels/lights/punctual.h"
@@ -96,7 +97,14 @@ GLINT_HD void choose_triangles(Each<Paths, Emitter>& emitter, Each<Paths, LightC
 template <class Paths>
 GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Paths round, const SceneView& scene,
                               Each<Paths, Emitter>& emitter, const Each<Paths, Receiver>& receiver,
-                              const Each<Paths, LightChoice>& choice, const Each<Paths, uint32_t>& seed) {
+                              Each<Paths, LightChoice>& choice, const Each<Paths, uint32_t>& seed) {
+    if (!scene.lights.emission_maps.empty()) {
+        fetch_into<sample_emission_map>(
+            choice,
+            where(
+                paths, [](const Emitter& of) { return of.varies >= Emitter::kFirstMap; }, emitter),
+            scene.lights, emitter, choice);
+    }
     auto point = compute(
         paths - round,
         [](const Emitter& triangle, const Receiver& lit, const LightChoice& chosen) {
@@ -107,10 +115,19 @@ GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Path
         const auto object = gather(
             round, [](const ObjectData* objects, const Emitter& of) { return objects + of.object; },
             scene.geometry.objects.data, emitter);
+        const Paths near_disks = where(
+            round, [](const ObjectData& quadric, const Receiver& lit) { return is_near_disk(quadric, lit.position); },
+            object, receiver);
         update(
-            point, round,
+            point, round - near_disks,
             [](const ObjectData& quadric, const Receiver& lit, const LightChoice& chosen) {
                 return sample_quadric(quadric, lit.position, chosen.place);
+            },
+            object, receiver, choice);
+        update(
+            point, near_disks,
+            [](const ObjectData& disk, const Receiver& lit, const LightChoice& chosen) {
+                return sample_near_disk(disk, lit.position, chosen.place);
             },
             object, receiver, choice);
     }
@@ -194,9 +211,12 @@ GLINT_HD_CALL float emitter_pdf(const SceneView& scene, Receiver receiver, const
         if (probability == 0) return 0;
         emitter = triangle_emitter(scene.geometry, emitter, hit.primitive);
     }
-    return probability * (emitter.kind == EmitterKind::Triangle
-                              ? TriangleLight(emitter, receiver.position).pdf_solid_angle(position)
-                              : quadric_pdf(object, receiver.position, hit.uv));
+    if (emitter.kind != EmitterKind::Triangle) {
+        return probability * (is_near_disk(object, receiver.position) ? near_disk_pdf(object, receiver.position, hit.uv)
+                                                                      : quadric_pdf(object, receiver.position, hit.uv));
+    }
+    return probability * emission_map_density(lights, emitter, hit.uv) *
+           TriangleLight(emitter, receiver.position).pdf_solid_angle(position);
 }
 
 }  // namespace glint

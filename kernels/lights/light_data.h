@@ -24,11 +24,18 @@ struct alignas(16) Emitter {
     EmitterKind kind;
     // These are truth values. A word each lets a CPU vectorize them beside the floats.
     uint32_t two_sided;
-    uint32_t varies;   ///< The material must be asked for the radiance at each point. See kOnOpenShell.
+    uint32_t varies;   ///< The material must be asked for the radiance at each point. See below.
     uint32_t flipped;  ///< Triangle: `b` and `c` are the mesh's third and second vertex.
 
     /// What `varies` becomes for a sample that no scattered ray can find.
     static constexpr uint32_t kOnOpenShell = 2;
+    /// From here on, `varies` counts the `LightView::emission_maps`.
+    static constexpr uint32_t kFirstMap = 3;
+};
+
+struct EmissionMap {
+    uint32_t first_bin;  ///< In `LightView::emission_bins`.
+    uint32_t side;       ///< A power of two.
 };
 
 /// The light tree of a mesh, in its own space, which its instances share. Its leaves are triangles.
@@ -100,6 +107,8 @@ struct LightView {
     Span<EmittingMesh> meshes;
     Span<LightNode> mesh_nodes;
     Span<uint32_t> triangle_slots;  ///< As `Emitter::tree_slot`, in `mesh_nodes`.
+    Span<EmissionMap> emission_maps;
+    Span<HistogramBin> emission_bins;
     Span<Sun> suns;
     SkyView sky;
     float kinds;      ///< How many it has of these three: lamps, a sky and suns.
@@ -112,9 +121,8 @@ struct LightOdds {
 
     float of[kGroups];
 
-    /// Selects without indexing, which would put the array in a GPU's local memory.
     GLINT_HD float at(uint32_t i) const {
-        return i & 4 ? (i & 1 ? of[5] : of[4]) : i & 2 ? (i & 1 ? of[3] : of[2]) : (i & 1 ? of[1] : of[0]);
+        return i & 4 ? (i & 1 ? of[5] : of[4]) : one_of(i, of[0], of[1], of[2], of[3]);
     }
 };
 

@@ -17,8 +17,7 @@ struct alignas(16) LaneWeights {
     float lane[4];
 
     GLINT_HD float sum() const { return ((lane[0] + lane[1]) + lane[2]) + lane[3]; }
-    /// Selects without indexing, which would put the array in a GPU's local memory.
-    GLINT_HD float at(uint32_t i) const { return i & 2 ? (i & 1 ? lane[3] : lane[2]) : (i & 1 ? lane[1] : lane[0]); }
+    GLINT_HD float at(uint32_t i) const { return one_of(i, lane[0], lane[1], lane[2], lane[3]); }
 };
 
 GLINT_HD float child_importance(const LightNode& node, uint32_t i, const Receiver& receiver) {

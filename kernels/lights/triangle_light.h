@@ -24,7 +24,7 @@ GLINT_HD float area_to_solid_angle(float pdf_area, Vec3 from, Vec3 position, Vec
 }
 
 /// A triangle as one receiver samples it: by solid angle if it looks large, and by area, which is cheaper and as
-/// good, if not.
+/// good, if not. One with an emission map is sampled by area, which the map then warps.
 class TriangleLight {
 public:
     GLINT_HD TriangleLight(const Emitter& emitter, Vec3 from)
@@ -34,7 +34,8 @@ public:
         normal_ = normalize_or(doubled, {0, 0, 1});
         inverse_area_ = 2 / dot(doubled, normal_);
         Vec3 centroid = emitter.a + (edge1_ + edge2_) * (1.0F / 3);
-        if (length_squared(centroid - from) * inverse_area_ < kNear) solid_angle_ = usable_solid_angle(emitter, from);
+        if (length_squared(centroid - from) * inverse_area_ < (emitter.varies < Emitter::kFirstMap ? kNear : 0))
+            solid_angle_ = usable_solid_angle(emitter, from);
     }
 
     GLINT_HD EmitterPoint sample(Vec2 u) const {

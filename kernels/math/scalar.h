@@ -44,4 +44,9 @@ GLINT_HD float radians(float degrees) { return degrees * (kPi / 180); }
 GLINT_HD float degrees(float radians) { return radians * (180 / kPi); }
 GLINT_HD bool is_finite(float x) { return fabsf(x) < kInfinity; }
 
+/// Selects without indexing, which would put an array in a GPU's local memory.
+GLINT_HD float one_of(uint32_t i, float a, float b, float c, float d) {
+    return i & 2 ? (i & 1 ? d : c) : (i & 1 ? b : a);
+}
+
 }  // namespace glint

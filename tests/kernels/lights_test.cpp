@@ -47,6 +47,16 @@ Sky speckled_sky(uint32_t width, uint32_t height) {
     return {.kind = SkyKind::Map, .map = float_bitmap(width, texels)};
 }
 
+/// Dark but for two patches.
+void add_screen(Scene& scene, const Affine& to_world) {
+    std::vector<Vec3> texels(64, splat(0.01F));
+    texels[10] = {9, 8, 7};
+    texels[41] = {1, 2, 3};
+    Material material = lamp(splat(1));
+    material[Param::EmissionColor].texture = add_texture(scene, {.bitmap = float_bitmap(8, texels)});
+    add(scene, square(), material, to_world);
+}
+
 std::vector<ListedLight> listed_lights() {
     const Material glow = lamp({1, 2, 3});
     Material one_sided = glow;
@@ -62,6 +72,12 @@ std::vector<ListedLight> listed_lights() {
         {"Ellipsoid", [=](Scene& s) { add(s, Shape::Sphere, glow, aimed({1, -1, 1}, {0.5F, -2, 1})); }},
         {"SphereFromInside", [=](Scene& s) { add(s, Shape::Sphere, glow, aimed({0.2F, 0.3F, 0.1F}, {1, 2, 1})); }},
         {"Disk", [=](Scene& s) { add(s, Shape::Disk, one_sided, aimed({1, 0.5F, 1}, {1, 2, 1})); }},
+        {"FarDisk", [=](Scene& s) { add(s, Shape::Disk, one_sided, aimed({3, 2, 2.5F}, splat(1))); }},
+        {"DiskOverhead", [=](Scene& s) { add(s, Shape::Disk, glow, translation({0, 0, 0.7F})); }},
+        {"DiskAtHand", [=](Scene& s) { add(s, Shape::Disk, glow, placed({0.6F, 0.3F, 0.1F}, {1, -2, 1})); }},
+        {"DiskAskew", [=](Scene& s) { add(s, Shape::Disk, glow, translation({0.9F, 0.8F, 0.3F})); }},
+        {"Screen", [=](Scene& s) { add_screen(s, aimed({0, 1, 1}, splat(1))); }},
+        {"MirroredScreen", [=](Scene& s) { add_screen(s, aimed({1, 0.3F, 1}, {-1, 1, 1})); }},
         {"TexturedWithHoles",
          [=](Scene& s) {
              Material material = glow;
@@ -200,6 +216,41 @@ TEST_P(Lights, StayFiniteAtExtremes) {
 
 INSTANTIATE_TEST_SUITE_P(Listed, Lights, testing::ValuesIn(listed_lights()),
                          [](const auto& listed) { return listed.param.name; });
+
+/// Of what a light sample brings to the origin, over the square of its mean.
+double relative_variance(const Scene& scene) {
+    CompiledScene compiled;
+    compiled.update(scene);
+    const SceneView view = compiled.host_view();
+    const GroupChoice lamps =
+        choose_group(light_odds(promised_light(OnePath{}, view.lights, {}), unlearnt_preference(false), 1), 0.5F);
+    constexpr uint32_t kCount = 1 << 14;
+    double mean = 0, square = 0;
+    for (uint32_t i = 0; i < kCount; ++i) {
+        const Vec4 u = sobol_4d(*view.tables, i, 3);
+        const LightSample sample = sample_light(OnePath{}, view, {}, {lamps.group, 1, u.x}, u, hash(i));
+        const double light = sample.pdf_solid_angle > 0 ? sample.radiance.y / sample.pdf_solid_angle : 0;
+        mean += light / kCount;
+        square += light * light / kCount;
+    }
+    return square / (mean * mean) - 1;
+}
+
+TEST(LightSamples, OfANearDiskAreWorthNearlyTheSame) {
+    for (const Vec3 at : {Vec3{0, 0, 0.1F}, Vec3{0.5F, 0, 0.3F}, Vec3{1, 1, 0.5F}}) {
+        Scene scene;
+        add(scene, Shape::Disk, lamp(splat(1)), translation(at));
+        EXPECT_LT(relative_variance(scene), 0.02) << at.z;  // By area: 0.5 to 20.
+    }
+}
+
+TEST(LightSamples, OfAScreenGoWhereItGlows) {
+    for (const float mirror : {1.0F, -1.0F}) {
+        Scene scene;
+        add_screen(scene, aimed({0, 1, 4}, {mirror, 1, 1}));
+        EXPECT_LT(relative_variance(scene), 0.3);  // By area: over 12.
+    }
+}
 
 TEST(LightOdds, DoNotJumpWhereALampOrASunGrazesTheSurface) {
     Scene scene;

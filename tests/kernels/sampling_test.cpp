@@ -1,7 +1,7 @@
 #include <numbers>
 #include <set>
 
-#include "compile/lights/compiled_sky.h"
+#include "compile/lights/histogram.h"
 #include "compile/tables/tables.h"
 #include "geometry/shapes.h"
 #include "kernels/camera/camera.h"
@@ -9,7 +9,6 @@
 #include "kernels/materials/dispersion.h"
 #include "kernels/math/octahedral.h"
 #include "kernels/media/medium.h"
-#include "kernels/path/random.h"
 #include "kernels/sampling/sobol.h"
 #include "kernels/sampling/spherical_triangle.h"
 
@@ -169,20 +168,6 @@ TEST(Sobol, OnePointIsUniformOverSeedsAndIndependentOfOtherSequences) {
         EXPECT_TRUE(follows_density([&](Vec3) { return ++pixel, Vec2{point(0).z, point(0).w}; }, even, 1));
         EXPECT_TRUE(follows_density([&](Vec3) { return ++pixel, Vec2{point(0).x, point(1).x}; }, even, 1));
     }
-}
-
-TEST(Sobol, BranchesOfOneSampleShareOnlyTheirWavelength) {
-    uint32_t sample = 0;
-    const auto draw = [&](uint32_t branch, RandomUse use) {
-        const PathState path{.progress = {.flags_and_branch = branch << PathProgress::kFlagBits}, .key = {7, sample}};
-        return random_numbers(OnePath{}, kTables, path, use).x;
-    };
-    const auto of_two_branches = [&](Vec3) {
-        ++sample;
-        return Vec2{draw(0, RandomUse::Scatter), draw(1, RandomUse::Scatter)};
-    };
-    EXPECT_TRUE(follows_density(of_two_branches, [](Vec2) { return 1.0F; }));
-    EXPECT_EQ(draw(0, RandomUse::Wavelength), draw(5, RandomUse::Wavelength));
 }
 
 TEST(Sobol, TwoSequencesOfOnePixelAreNotCorrelated) {

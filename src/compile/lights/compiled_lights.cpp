@@ -38,6 +38,8 @@ void CompiledLights::update_emitters(const Scene& scene, const SceneView& surfac
     std::vector<uint32_t> first(geometry.objects.size, kNone);
     std::vector<Emitter> emitters;
     EmittingMeshes shared;
+    const auto is_uneven = [&](uint32_t index) { return reach[geometry.objects[index].material].varies; };
+    EmissionMaps maps(std::ranges::count_if(emitting, is_uneven));
     for (const uint32_t index : emitting) {
         const ObjectData& object = geometry.objects[index];
         const size_t triangles = object.shape == Shape::Mesh ? geometry.meshes[object.mesh].triangle_count : 1;
@@ -45,12 +47,11 @@ void CompiledLights::update_emitters(const Scene& scene, const SceneView& surfac
             throw InputError("the scene has more than 67 million emitting triangles");
         first[index] = uint32_t(emitters.size());
         // Each sample of a shell must ask whether that is open.
-        const Emitter common =
-            object_emitter(surfaces, index, reach[object.material].varies || (object.flags & kObjectShell));
+        const Emitter common = object_emitter(surfaces, index, is_uneven(index) || (object.flags & kObjectShell));
         if (triangles > 2 && copies[object.mesh] > 1 && copies[object.mesh] * triangles > kMostCopiedTriangles) {
             emitters.push_back(shared.instance(surfaces, common));
         } else {
-            add_surface_emitters(surfaces, common, emitters);
+            add_surface_emitters(surfaces, common, emitters, is_uneven(index) ? &maps : nullptr);
         }
     }
     for (const Light& light : scene.lights) {
@@ -68,6 +69,8 @@ void CompiledLights::update_emitters(const Scene& scene, const SceneView& surfac
     meshes_.assign(std::move(shared.meshes));
     mesh_nodes_.assign(std::move(shared.nodes));
     triangle_slots_.assign(std::move(shared.triangle_slots));
+    emission_maps_.assign(std::move(maps.maps));
+    emission_bins_.assign(std::move(maps.bins));
 }
 
 void CompiledLights::update_tree(std::vector<LightBounds> bounds, std::vector<Emitter>& emitters) {
@@ -108,6 +111,8 @@ LightView CompiledLights::view(const PlaceArray& place) const {
                    meshes_.place(place, "emitting meshes", kCategory),
                    mesh_nodes_.place(place, "mesh light trees", kCategory),
                    triangle_slots_.place(place, "triangle slots", kCategory),
+                   emission_maps_.place(place, "emission maps", kCategory),
+                   emission_bins_.place(place, "emission bins", kCategory),
                    suns_.place(place, "suns", kCategory),
                    sky_.view(place)};
     view.kinds = float(int(!view.nodes.empty()) + int(view.sky.irradiance > 0) + int(!view.suns.empty()));

@@ -27,6 +27,8 @@ private:
     FlatArray<EmittingMesh> meshes_;
     FlatArray<LightNode> mesh_nodes_;
     FlatArray<uint32_t> triangle_slots_;
+    FlatArray<EmissionMap> emission_maps_;
+    FlatArray<HistogramBin> emission_bins_;
     /// What the tree was built from, and where each leaf went.
     std::vector<LightBounds> tree_leaves_;
     std::vector<uint32_t> tree_slots_;

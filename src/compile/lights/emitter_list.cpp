@@ -7,7 +7,7 @@
 namespace glint {
 namespace {
 
-/// The mean over a few points, on whichever side is brighter.
+/// The mean over a few points.
 float probed_radiance(const SceneView& surfaces, const Emitter& emitter) {
     constexpr uint32_t kProbes = 16;
     float sum = 0;
@@ -16,14 +16,18 @@ float probed_radiance(const SceneView& surfaces, const Emitter& emitter) {
         const Vec2 uv = emitter.kind == EmitterKind::Triangle ? sample_triangle({u.x, u.y})
                         : emitter.kind == EmitterKind::Disk   ? sample_disk({u.x, u.y})
                                                               : to_octahedral(sample_sphere({u.x, u.y}));
-        const Hit point{0, uv, emitter.primitive, emitter.object};
-        sum += average(max(varying_emission(surfaces, point, true, hash(i)).radiance,
-                           varying_emission(surfaces, point, false, hash(i)).radiance));
+        sum += radiance_at(surfaces, emitter, uv, hash(i));
     }
     return sum / kProbes;
 }
 
 }  // namespace
+
+float radiance_at(const SceneView& surfaces, const Emitter& emitter, Vec2 uv, uint32_t seed) {
+    const Hit point{0, uv, emitter.primitive, emitter.object};
+    return average(max(varying_emission(surfaces, point, true, seed).radiance,
+                       varying_emission(surfaces, point, false, seed).radiance));
+}
 
 Vec3 emitted_color(const Light& light) {
     const Vec3 color = max(light.color * light.intensity, splat(0));
@@ -40,7 +44,8 @@ Emitter object_emitter(const SceneView& surfaces, uint32_t object, bool varies) 
             .flipped = bool(data.flags & kObjectMirrored) != bool(data.flags & kObjectInsideOut)};
 }
 
-void add_surface_emitters(const SceneView& surfaces, const Emitter& common, std::vector<Emitter>& emitters) {
+void add_surface_emitters(const SceneView& surfaces, const Emitter& common, std::vector<Emitter>& emitters,
+                          EmissionMaps* maps) {
     const GeometryView& geometry = surfaces.geometry;
     const ObjectData& object = geometry.objects[common.object];
     const size_t first = emitters.size();
@@ -60,11 +65,10 @@ void add_surface_emitters(const SceneView& surfaces, const Emitter& common, std:
     }
     if (!common.varies) return;
     const std::span added = std::span(emitters).subspan(first);
+    for (Emitter& each : added) each.emission = splat(probed_radiance(surfaces, each));
+    if (maps != nullptr) maps->add(surfaces, added);
     float mean = 0;
-    for (Emitter& each : added) {
-        each.emission = splat(probed_radiance(surfaces, each));
-        mean += each.emission.x / float(added.size());
-    }
+    for (const Emitter& each : added) mean += each.emission.x / float(added.size());
     // The probes may have missed a small bright spot. Scattered rays find whatever the tree leaves out.
     for (Emitter& each : added) each.emission += splat(0.01F * mean);
 }
