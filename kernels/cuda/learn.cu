@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(kBlockSize) train(const __grid_constant__ Wave
         train_with_pixel(wave.epoch, wave.slots.trails + size_t(index) * kTrainingSamples, batch.pixel(index));
 }
 
-__global__ void __launch_bounds__(kBlockSize) fit(const Epoch epoch, const ImageEstimate image) {
+__global__ void __launch_bounds__(kBlockSize, 4) fit(const Epoch epoch, const ImageEstimate image) {
     // Cells take different branches, and there are too few of them to fill a GPU, so each has a warp to itself.
     if (lane_index() != 0) return;
     for (uint32_t index = thread_index() / kWarpSize; index < cells_on(epoch.level);

@@ -74,15 +74,4 @@ GLINT_DEVICE void store(const ShadowArrays& shadows, uint32_t index, const Shado
 GLINT_DEVICE const PathArrays& current_paths(const Wave& wave) { return wave.paths[wave.control->side]; }
 GLINT_DEVICE const PathArrays& surviving_paths(const Wave& wave) { return wave.paths[wave.control->side ^ 1]; }
 
-/// A fork stays in memory, where it takes no registers.
-GLINT_DEVICE Fork& fork_of(const Wave& wave, uint32_t index) {
-    return current_paths(wave).forks[wave.scene.learnt.splits ? index : 0];
-}
-
-/// Puts the path that was at `index` among the survivors. Its media are left to the caller.
-GLINT_DEVICE void store_survivor(const Wave& wave, uint32_t index, uint32_t next, const PathState& path) {
-    store(surviving_paths(wave), next, path);
-    if (path.progress.has(kPathForked)) surviving_paths(wave).forks[next] = current_paths(wave).forks[index];
-}
-
 }  // namespace glint::cuda

@@ -83,12 +83,11 @@ __global__ void __launch_bounds__(kBlockSize, Blocks) shade_queue(const __grid_c
             Hit hit = load(wave.hits, index);
             constexpr uint32_t kColumns = Can::kCrossings ? MediumArrays::kCount : sizeof(Nesting) / sizeof(Column);
             if (Can::kMoreThanMatte && carries_media(path.ray)) load_into<kColumns>(media, paths.media, index);
-            left = bounce<kind_bit(Kind)>(OnePath{}, wave.stage(),
-                                          {path, media, hit, shadow, shadow_media, fork_of(wave, index)});
+            left = bounce<kind_bit(Kind)>(OnePath{}, wave.stage(), {path, media, hit, shadow, shadow_media});
         }
-        const uint32_t next = take_ticket(control.survivors, bool(left.continuing)).index;
-        if (left.continuing) store_survivor(wave, index, next, path);
         if constexpr (Kind == ShadeKind::Miss) return;
+        const uint32_t next = take_ticket(control.survivors, bool(left.continuing)).index;
+        if (left.continuing) store(surviving_paths(wave), next, path);
         const uint32_t shadow_index = take_ticket(control.shadow_count, bool(left.shadowed)).index;
         if (left.shadowed) store(wave.shadows, shadow_index, shadow, path.progress.slot);
 
@@ -132,10 +131,10 @@ __global__ void __launch_bounds__(kBlockSize, Blocks) run_paths(const __grid_con
         count_lane("fused", alive);
         if (!alive) continue;
         ++bounces;
-        alive = advance_path<kKinds>(wave.stage(), path, media, fork_of(wave, thread_index()), tracer);
+        alive = advance_path<kKinds>(wave.stage(), path, media, tracer);
     }
     const uint32_t next = take_ticket(control.survivors, alive).index;
-    if (alive) store_survivor(wave, thread_index(), next, path);
+    if (alive) store(surviving_paths(wave), next, path);
     if (kMedia && alive && carries_media(path.ray)) store(surviving_paths(wave).media, next, media);
     add_to_total(control.totals.closest, bounces);
     add_to_total(control.totals.shadow, tracer.rays - bounces);

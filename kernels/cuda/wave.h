@@ -56,7 +56,6 @@ struct PathArrays {
     SampleKey* keys;
     PathMemory* memories;
     MediumArrays media;
-    Fork* forks;  ///< Just one, which is never read, unless paths split.
 };
 
 struct HitArrays {

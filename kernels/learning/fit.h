@@ -3,17 +3,12 @@
 
 #include "kernels/learning/fit_cuts.h"
 #include "kernels/learning/fit_guide.h"
+#include "kernels/learning/fit_lights.h"
 #include "kernels/learning/image_estimate.h"
 
 namespace glint {
 
-/// `own` is of `count` paths, and the parent's estimate counts for `prior` more. Below 0, the parent has none.
-GLINT_HD float leaning_on(float inherited, float prior, float own, float count) {
-    if (!(count > 0) || !is_finite(own)) return inherited;
-    return inherited < 0 ? own : mix(inherited, own, count / (count + prior));
-}
-
-GLINT_HD Heritage unknown_heritage() { return {-1, -1, -1, -1, -1, {-1, -1, -1, -1}, -1}; }
+GLINT_HD Heritage unknown_heritage() { return {-1, -1, -1, {-1, -1, -1, -1}, -1}; }
 
 /// Light is in units of `epoch.brightness` in the sums and the parent, and of `image.brightness` in the result.
 GLINT_HD Heritage estimate_cell(const Epoch& epoch, const ImageEstimate& image, const CellSums& sums,
@@ -21,10 +16,8 @@ GLINT_HD Heritage estimate_cell(const Epoch& epoch, const ImageEstimate& image, 
     constexpr float kPrior = 200;
     const float rescale = epoch.brightness > 0 && image.brightness > 0 ? epoch.brightness / image.brightness : 1;
     const auto ratio = [](const auto& a, const auto& b) { return a.value() / b.value(); };
-    const float vertices = sums.vertices.value(), rays = sums.onward_rays.value();
+    const float rays = sums.onward_rays.value();
     Heritage own{
-        leaning_on(parent.mean, kPrior, ratio(sums.light_by_stake, sums.stake_square), vertices) * rescale,
-        leaning_on(parent.mean_square, kPrior, ratio(sums.light_square, sums.stake_square), vertices) * sqr(rescale),
         leaning_on(parent.onward_square, kPrior, ratio(sums.onward_light_square, sums.onward_stake_square), rays) *
             sqr(rescale),
         leaning_on(parent.cost, 16, ratio(sums.onward_cost, sums.onward_rays), rays),
@@ -39,19 +32,15 @@ GLINT_HD Heritage estimate_cell(const Epoch& epoch, const ImageEstimate& image, 
 }
 
 /// Work goes by the root of what it spares over what it costs. The factors in front were measured: rare bright paths
-/// are under-counted, which makes roulette too keen, and a cell's variance is partly from place to place, which no
-/// splitting removes.
+/// are under-counted, which makes roulette too keen.
 GLINT_HD Effort choose_effort(const ImageEstimate& image, const Heritage& cell) {
     if (image.brightness == 0) return {};
     // Black is not asked to be free of noise, and a highlight must not speak for the dark pixels beside it.
     const float worth =
         inverse_root(sqr(cell.brightness < 0 ? 1 : min(cell.brightness, 2.0F)) + 0.01F) / image.brightness;
-    if (cell.mean_square < 0 || cell.onward_square < 0 || !(image.variance > 0)) return {worth, 0, 0, 0};
-    constexpr float kRepeatCost = 0.8F;
+    if (cell.onward_square < 0 || !(image.variance > 0)) return {worth, 0, 0};
     const float exchange = image.exchange();
-    const float variance = max(cell.mean_square - sqr(cell.mean), 0.0F);
-    return {worth, 0.5F * image.brightness * root(exchange * variance / (kRepeatCost + cell.cost)),
-            2 * image.brightness * root(exchange * cell.onward_square / cell.cost),
+    return {worth, 3 * image.brightness * root(exchange * cell.onward_square / cell.cost),
             1.5F * root(exchange * max(cell.visibility, 0.0F) / kShadowCost)};
 }
 
@@ -69,18 +58,6 @@ GLINT_HD float choose_guided_share(const ImageEstimate& image, const Heritage& c
     return guided_share_number(best);
 }
 
-/// A group is chosen in proportion to the root of its second moment, which is the least noisy way.
-GLINT_HD LightPreference prefer_lights(const CellSums& sums, const LightPreference& parent, uint32_t level) {
-    LightPreference own{.evenness = 0.1F};
-    for (uint32_t i = 0; i < LightOdds::kGroups; ++i) {
-        const auto& group = sums.groups[i];
-        const float inherited = level == 0 ? 0.01F : sqr(parent.yields[i]);
-        own.yields[i] = root(
-            leaning_on(inherited, 8, group.yield_square.value() / group.stake.value(), group.samples.value()) + 1e-12F);
-    }
-    return own;
-}
-
 /// `index` counts the cells of the epoch's level.
 GLINT_HD void fit_cell(const Epoch& epoch, const ImageEstimate& image, uint32_t index) {
     Cache& cache = *epoch.cache;
@@ -93,11 +70,11 @@ GLINT_HD void fit_cell(const Epoch& epoch, const ImageEstimate& image, uint32_t 
     } else {
         fit_guide(sums, cache.guides[parent], cache.guides[cell]);
     }
-    const Heritage heritage =
-        estimate_cell(epoch, image, sums, cell == 0 ? unknown_heritage() : cache.heritage[parent]);
-    cache.heritage[cell] = heritage;
-    cache.cells[cell] = {choose_effort(image, heritage), prefer_lights(sums, cache.cells[parent].lights, epoch.level),
-                         choose_guided_share(image, heritage, cache.guides[cell])};
+    Heritage& heritage = cache.heritage[cell];
+    heritage = estimate_cell(epoch, image, sums, cell == 0 ? unknown_heritage() : cache.heritage[parent]);
+    cache.cells[cell] = {
+        choose_effort(image, heritage), choose_guided_share(image, heritage, cache.guides[cell]),
+        fit_lights(sums, cell == 0 ? nullptr : &cache.heritage[parent], heritage, cache.focuses[cell])};
     if (epoch.level + 1 == kCacheLevels) return;
 
     cache.cuts[cell] = choose_cuts(sums);

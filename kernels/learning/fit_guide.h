@@ -8,7 +8,7 @@
 namespace glint {
 
 /// A lobe's sharpness is this over the mean of 1 - cos within its cluster.
-inline constexpr float kSharpnessBySpread = 2;
+inline constexpr float kSharpnessBySpread = 0.85F;
 
 struct DirectionCluster {
     float weight, weight_square;
@@ -98,7 +98,7 @@ GLINT_HD void fit_guide(const CellSums& sums, const Guide& parent, Guide& guide)
                       bin.nearness.value()});
     }
     const DirectionCluster own = clusters.total();
-    constexpr float kInheritedPaths = 8;
+    constexpr float kInheritedPaths = 6;
     const float typical_path = max(own.weight_square / own.weight, own.weight / 256);
     const float inherited = own.weight > 0 ? kInheritedPaths * typical_path : 1;
     GLINT_NO_UNROLL

@@ -59,6 +59,14 @@ struct DirectionSums {
     FixedSum nearness;  ///< The cell's radius over the light's distance.
 };
 
+/// The samples of one group of lights.
+struct GroupSums {
+    FineSum samples;
+    struct {
+        FineSum stake, yield_square;
+    } zones[LightFocus::kZones];
+};
+
 /// Light is counted in units of the brightness of the path's pixel. A stake is a throughput in those units, for light
 /// as bright as the image.
 struct CellSums {
@@ -66,14 +74,11 @@ struct CellSums {
     /// Each face of a cube is cut in four.
     static constexpr uint32_t kDirections = 24;
 
-    FixedSum vertices, stake_square, light_by_stake, light_square;
     FixedSum onward_rays, onward_stake_square, onward_light_square, onward_cost;
     FineSum shadow_rays, offered, arrived;
     FixedSum guidable, moments[kGuidedShares];
     FixedSum seen, brightness;
-    struct {
-        FineSum samples, stake, yield_square;
-    } groups[LightOdds::kGroups];
+    GroupSums groups[LightOdds::kGroups];
     DirectionSums directions[kDirections];
     /// Vertices drawn evenly from all, to place the cuts.
     Highest points[kPoints][6];

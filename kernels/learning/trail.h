@@ -12,13 +12,13 @@ struct TrailVertex {
     float leaving;   ///< The same after roulette, had the BSDF alone drawn the direction; 0 if the path ended.
     float bsdf_pdf;  ///< Of the direction; 0 for a mirror's.
     uint32_t guidable;
-    uint32_t light_group;  ///< As in LightOdds; kNone if no light was sampled.
-    float expected;        ///< What the light's sample would bring if it gave all that its group promised.
-    float offered;         ///< What it brings if nothing is in the way.
-    float direct;          ///< What it did bring.
-    float found;           ///< The light that the next ray found, and for the last vertex all later light.
+    uint32_t light_zone;  ///< Counted through all groups; kNone if no light was sampled.
+    float expected;       ///< What the light's sample would bring if it gave all that its group promised.
+    float offered;        ///< What it brings if nothing is in the way.
+    float direct;         ///< What it did bring.
+    float found;          ///< The light that the next ray found, and for the last vertex all later light.
     /// What learning changed here. The first two are the plain tracer's chance over this path's, of going on and of
-    /// choosing this group. The last is the chance that a film's path would have traced the shadow ray.
+    /// choosing this zone. The last is the chance that a film's path would have traced the shadow ray.
     float plain_survival, plain_choice, shadow_chance;
 };
 

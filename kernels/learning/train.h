@@ -56,27 +56,30 @@ GLINT_HD void note_direction(CellSums& sums, const Guide& guide, const TrailVert
     bin.nearness.add(light * nearness);
 }
 
+/// How much likelier a guide makes a vertex's next direction than its BSDF does; 1 if it has no lobes.
+GLINT_HD float guide_over_bsdf(const Guide& guide, const TrailVertex& vertex) {
+    if (guide.lobes[0].weight == 0) return 1;
+    return vertex.bsdf_pdf > 0 ? aim_guide(guide, vertex.position).pdf(vertex.direction) / vertex.bsdf_pdf : 0;
+}
+
 /// What the light along this ray says of each share for the guide that the path had. That guide was fitted to other
 /// paths, so it gets no credit for knowing this one.
-GLINT_HD void judge_guide(CellSums& sums, Outcome& outcome, const Cache& cache, uint32_t parent,
-                          const TrailVertex& vertex, float light) {
-    const Guide& guide = cache.guides[parent];
-    const float guide_pdf = aim_guide(guide, vertex.position).pdf(vertex.direction);
-    const float ratio = guide.lobes[0].weight == 0 ? 1 : vertex.bsdf_pdf > 0 ? guide_pdf / vertex.bsdf_pdf : 0;
-    const float unguided = sqr(light) * mix(1, ratio, cache.cells[parent].guided_share);
+GLINT_HD void judge_guide(CellSums& sums, Outcome& outcome, float share, float ratio, float light) {
+    const float unguided = sqr(light) * mix(1, ratio, share);
     for (uint32_t i = 0; i < kGuidedShares; ++i) sums.moments[i].add(unguided / mix(1, ratio, guided_share_number(i)));
     outcome.unguided += unguided;
     outcome.guided += sqr(light);
 }
 
 GLINT_HD void note_light_sample(CellSums& sums, const TrailVertex& vertex, float stake) {
-    if (vertex.light_group == kNone) return;
-    auto& group = sums.groups[vertex.light_group];
+    if (vertex.light_zone == kNone) return;
+    auto& group = sums.groups[vertex.light_zone / LightFocus::kZones];
+    auto& zone = group.zones[vertex.light_zone % LightFocus::kZones];
     const float weight = min(stake, 1.0F);
     group.samples.add(1);
-    group.stake.add(weight);
+    zone.stake.add(weight);
     // A matte surface yields under 1 / pi of what arrives. A highlight should not decide for the whole cell.
-    if (vertex.direct > 0) group.yield_square.add(weight * sqr(min(vertex.direct / vertex.expected, 1.0F)));
+    if (vertex.direct > 0) zone.yield_square.add(weight * sqr(min(vertex.direct / vertex.expected, 1.0F)));
     if (!(vertex.offered > 0)) return;
     sums.shadow_rays.add(1);
     sums.offered.add(weight);
@@ -91,19 +94,15 @@ GLINT_HD Vec2 train_with_path(const Epoch& epoch, const Trail& trail, uint32_t s
     GLINT_NO_UNROLL
     for (uint32_t i = trail.kept(); i-- > 0;) {
         const TrailVertex& vertex = trail.vertices[i];
-        const uint32_t cell = find_cell(*epoch.cache, epoch.level, vertex.position, vertex.normal);
+        const uint32_t cell = find_cells<TrailVertex>(OnePath{}, epoch.cache, epoch.level, vertex);
         CellSums& sums = epoch.sums[cell - first_cell_on(epoch.level)];
         if (epoch.level + 1 < kCacheLevels) note_point(sums, vertex, hash(seed, i));
         const float noisiness = i == 0 ? kStratified : 1;
 
         // The next ray, and all that follows it.
-        const float arriving = stake(vertex.arriving), branch = relative(light + noisiness * vertex.found);
-        noisy = relative(light + noisiness * (vertex.found + vertex.direct));
+        const float onward = light + noisiness * vertex.found;
+        noisy = relative(onward + noisiness * vertex.direct);
         light += vertex.found;
-        sums.vertices.add(1);
-        sums.stake_square.add(sqr(arriving));
-        sums.light_by_stake.add(branch * arriving);
-        sums.light_square.add(sqr(branch));
         if (vertex.leaving > 0) {
             cost += 1;
             sums.onward_rays.add(1);
@@ -115,15 +114,18 @@ GLINT_HD Vec2 train_with_path(const Epoch& epoch, const Trail& trail, uint32_t s
         }
         if (vertex.guidable) sums.guidable.add(1);
         if (epoch.level > 0 && vertex.guidable && light > 0 && is_finite(light)) {
-            const float weight = min(light * trail.pixel_worth, kBrightestForGuide);
+            const float weight = min(onward * trail.pixel_worth, kBrightestForGuide);
+            const float ratio = guide_over_bsdf(epoch.cache->guides[parent_of(cell)], vertex);
             const Vec3* source = i + 1 < trail.kept() ? &trail.vertices[i + 1].position : nullptr;
-            if (vertex.bsdf_pdf > 0) note_direction(sums, epoch.cache->guides[cell], vertex, source, weight);
-            judge_guide(sums, outcome, *epoch.cache, parent_of(cell), vertex, weight);
+            // The BSDF is a fixed part of the mixture, so lobes are fitted only to their part of the light.
+            if (vertex.bsdf_pdf > 0)
+                note_direction(sums, epoch.cache->guides[cell], vertex, source, weight * (1 - 1 / (1 + ratio)));
+            judge_guide(sums, outcome, epoch.cache->cells[parent_of(cell)].guided_share, ratio, weight);
         }
 
         // The light's sample.
         light += vertex.direct;
-        note_light_sample(sums, vertex, trail.pixel_worth > 0 ? arriving : vertex.arriving);
+        note_light_sample(sums, vertex, trail.pixel_worth > 0 ? stake(vertex.arriving) : vertex.arriving);
         if (vertex.offered > 0) {
             cost += kShadowCost * vertex.shadow_chance;
             outcome.plain_cost += kShadowCost * (1 - vertex.shadow_chance);

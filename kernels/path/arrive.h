@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/lights/lights.h"
-#include "kernels/path/effort.h"
 #include "kernels/path/locate.h"
 #include "kernels/path/record.h"
 
@@ -20,6 +19,8 @@ GLINT_HD void add_found_light(const Stage& stage, const PathState& path, Vec3 ra
     record_light(stage.frame, record, target_after(path.progress.bounces()), path.weight.throughput * radiance);
     if (record.trail) record.trail->add_found(average(path.weight.throughput * radiance));
 }
+
+GLINT_HD bool is_camera_ray(const PathState& path) { return path.progress.bounces() == 0; }
 
 template <class Paths>
 GLINT_HD Each<Paths, LightPreference> light_preference(Paths paths, const SceneView& scene,
@@ -60,7 +61,6 @@ GLINT_HD void add_background(Paths paths, Paths catching, const Stage& stage, co
 
 GLINT_HD void add_emitted_light(const Stage& stage, const PathState& path, const Hit& hit, const Surface& surface,
                                 const Encounter& met, const TextureCoordinates& at) {
-    if (path.progress.has(kPathRepeats)) return;
     const MaterialInputs inputs{stage.scene, stage.scene.materials[met.material], at};
     const LightPreference& preference = stage.scene.learnt.cell(path.memory.cell).lights;
     const float scatter_pdf = path.weight.pdf_solid_angle;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/path/arrive.h"
+#include "kernels/path/choose_light.h"
 #include "kernels/path/leave.h"
 #include "kernels/path/medium_stage.h"
 #include "kernels/path/scatter.h"
@@ -25,9 +26,11 @@ GLINT_HD Paths ending_as(Paths paths, const Each<Paths, Hit>& hit) {
     return where(paths, [](const Hit& at) { return at.object == (Kind == ShadeKind::Miss ? kNone : kCollision); }, hit);
 }
 
-/// `bounce`, for one branch of each path.
+/// Adds what the rays found to their records, then gives each path a shadow ray and its next ray. It holds only the
+/// code that `Kinds` need. Without General it reads no more of a path's media than the nesting, and writes none: a
+/// ray that carries media then has those that the path came with.
 template <ShadeKinds Kinds, class Paths>
-GLINT_HD Departures<Paths> bounce_branch(Paths paths, const Stage& stage, const PathRefs<Paths>& refs) {
+GLINT_HD Departures<Paths> bounce(Paths paths, const Stage& stage, const PathRefs<Paths>& refs) {
     using Can = Handles<Kinds>;
     const SceneView& scene = stage.scene;
     auto path = load(paths, refs.state);
@@ -63,40 +66,26 @@ GLINT_HD Departures<Paths> bounce_branch(Paths paths, const Stage& stage, const 
     const Paths scattering = where<may_scatter>(reflecting | collided, stage.frame, path, vertex) | catching;
     if (!scattering) return {passed, paths.none()};
 
-    // Find the vertex's cell, and split if that pays.
+    // Find the vertex's cell, and choose a light.
     const Paths known = scene.learnt.cache != nullptr ? scattering - catching : paths.none();
-    auto memory = fill(paths, PathMemory{kNone, 0});
-    fetch_into<memory_at>(memory, known, scene.learnt, path, vertex);
+    const auto memory = memory_at(known, scene.learnt, path, vertex);
     const Paths training = training_paths(scattering, stage, vertex);
     visit<note_arrival>(training, stage, path, memory, vertex);
-    const auto branches = split(path, known, scene.learnt, memory, refs);
-
-    // Choose a light.
-    const Paths lit = where<samples_light>(scattering, path, vertex);
-    const auto receiver = compute<receiver_at>(lit, vertex);
-    const auto promise = promised_light(lit, scene.lights, receiver);
-    const auto light_u = random_numbers(lit, *scene.tables, path, RandomUse::Light);
-    const auto group = compute(
-        lit,
-        [](const LightOdds& promised, const LightPreference& preference, float kinds, Vec4 numbers) {
-            return choose_group(light_odds(promised, preference, kinds), numbers.x);
-        },
-        promise, light_preference(lit, scene, memory), scene.lights.kinds, light_u);
-    visit<note_light_group>(training & lit, stage, path, promise, group);
-    auto light = sample_light(lit, scene, receiver, group, light_u,
-                              compute(lit, [](const PathState& of) { return of.ray.seed; }, path));
-    update<for_all_branches>(light, where<is_split>(known, branches), light, branches);
+    const auto light =
+        choose_light(where<samples_light>(scattering, vertex), known, training, stage, path, memory, vertex);
 
     // Scatter: evaluate the BSDF towards the light, and sample it or the guide.
     const auto u = random_numbers(scattering, *scene.tables, path, RandomUse::Scatter);
     auto query = compute<bsdf_query>(scattering, path, vertex, light, u);
-    const Paths guided = guided_paths(known, scene.learnt, memory, vertex);
-    draw_guided(query, guided, scene.learnt, memory, vertex);
+    Guides<Paths> guides(known, scene.learnt, memory, vertex);
+    guides.draw(query, vertex);
     auto response = compute<query_catcher>(catching, query);
     update<query_phase_function>(response, scattering & collided, hit, query);
     query_materials(response, scattering & reflecting, stage, path, hits, vertex, query);
     auto stakes = recall_stakes(known, scene.learnt, path, memory);
-    weigh_guided(response, stakes, guided, scene.learnt, memory, vertex, light);
+    // A GPU has no registers to keep a guide in while it works on the BSDF.
+    if constexpr (kOnGpu) guides = Guides<Paths>(guides.guided, scene.learnt, memory, vertex);
+    guides.weigh(response, stakes, vertex, light);
 
     // Leave: weigh the light, play Russian roulette, and make the two rays.
     const Departures<Paths> left =
@@ -105,17 +94,6 @@ GLINT_HD Departures<Paths> bounce_branch(Paths paths, const Stage& stage, const 
     visit<note_shadow_ray>(training & left.shadowed, stage, path, refs.shadow, stakes);
     visit<note_next_ray>(training & left.continuing, stage, path, refs.state, response, stakes);
     return {left.continuing | passed, left.shadowed};
-}
-
-/// Adds what the rays found to their records, then gives each path a shadow ray and its next ray. It holds only the
-/// code that `Kinds` need. Without General it reads no more of a path's media than the nesting, and writes none: a
-/// ray that carries media then has those that the path came with.
-template <ShadeKinds Kinds, class Paths>
-GLINT_HD Departures<Paths> bounce(Paths paths, const Stage& stage, const PathRefs<Paths>& refs) {
-    const Departures<Paths> left = bounce_branch<Kinds>(paths, stage, refs);
-    if (!stage.scene.learnt.splits) return left;
-    return {left.continuing | keep(paths - left.continuing, Named<take_up_branch>{}, refs.state, refs.fork),
-            left.shadowed};
 }
 
 }  // namespace glint

@@ -36,20 +36,11 @@ GLINT_HD BsdfResponse guided_response(BsdfResponse response, const AimedGuide& g
     return response;
 }
 
-/// The paths whose cells guide them. A guide is read before the BSDF and again after it, as a GPU has no registers to
-/// keep it in.
-template <class Paths>
-GLINT_HD Paths guided_paths(Paths paths, const CacheView& view, const Each<Paths, PathMemory>& memory,
-                            const Each<Paths, Vertex>& vertex) {
-    paths = keep(
-        paths, [](const Cache* cache, const PathMemory& at) { return cache->cells[at.cell].guided_share > 0; },
-        view.cache, memory);
-    return where<is_guidable>(paths, vertex);
-}
-
+/// The guides of those paths whose cells guide them.
 template <class Paths>
 struct Guides {
     Each<Paths, float> share;
+    Paths guided;
     Each<Paths, AimedGuide> aimed;
 
     GLINT_HD Guides(Paths paths, const CacheView& view, const Each<Paths, PathMemory>& memory,
@@ -57,31 +48,25 @@ struct Guides {
         : share(gather(
               paths, [](const Cache* cache, const PathMemory& at) { return &cache->cells[at.cell].guided_share; },
               view.cache, memory)),
+          guided(where(
+              paths, [](float of, const Vertex& at) { return (is_guidable(at) ? of : 0) > 0; }, share, vertex)),
           aimed(compute(
-              paths, [](const Guide& guide, const Vertex& at) { return aim_guide(guide, at.position); },
+              guided, [](const Guide& guide, const Vertex& at) { return aim_guide(guide, at.position); },
               gather(
-                  paths, [](const Cache* cache, const PathMemory& at) { return cache->guides + at.cell; }, view.cache,
+                  guided, [](const Cache* cache, const PathMemory& at) { return cache->guides + at.cell; }, view.cache,
                   memory),
               vertex)) {}
+
+    GLINT_HD void draw(Each<Paths, BsdfQuery>& query, const Each<Paths, Vertex>& vertex) const {
+        update<guided_query>(query, guided, query, aimed, share, vertex);
+    }
+
+    /// Turns the BSDF's densities into those of the two together.
+    GLINT_HD void weigh(Each<Paths, BsdfResponse>& response, Each<Paths, Stakes>& stakes,
+                        const Each<Paths, Vertex>& vertex, const Each<Paths, LightSample>& light) const {
+        update<with_boost>(stakes, guided, stakes, response, aimed, share, vertex);
+        update<guided_response>(response, guided, response, aimed, share, stakes, light);
+    }
 };
-
-template <class Paths>
-GLINT_HD void draw_guided(Each<Paths, BsdfQuery>& query, Paths paths, const CacheView& view,
-                          const Each<Paths, PathMemory>& memory, const Each<Paths, Vertex>& vertex) {
-    if (!paths) return;
-    const Guides<Paths> guides(paths, view, memory, vertex);
-    update<guided_query>(query, paths, query, guides.aimed, guides.share, vertex);
-}
-
-/// Turns the BSDF's densities into those of the two together.
-template <class Paths>
-GLINT_HD void weigh_guided(Each<Paths, BsdfResponse>& response, Each<Paths, Stakes>& stakes, Paths paths,
-                           const CacheView& view, const Each<Paths, PathMemory>& memory,
-                           const Each<Paths, Vertex>& vertex, const Each<Paths, LightSample>& light) {
-    if (!paths) return;
-    const Guides<Paths> guides(paths, view, memory, vertex);
-    update<with_boost>(stakes, paths, stakes, response, guides.aimed, guides.share, vertex);
-    update<guided_response>(response, paths, response, guides.aimed, guides.share, stakes, light);
-}
 
 }  // namespace glint

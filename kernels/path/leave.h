@@ -35,11 +35,6 @@ GLINT_HD Vec3 origin_of(const Exit& exit, const Vertex& vertex, const Lifts& lif
     return exit.side > 0 ? origin + lifts.near * exit.lift : origin + lifts.far * exit.lift;
 }
 
-/// Branches come by the same ray, and must not leave by the same.
-GLINT_HD uint32_t next_ray_seed(const PathState& path, uint32_t use) {
-    return hash(path.ray.seed, use + 4 * path.progress.branch());
-}
-
 struct Connection {
     Exit exit;
     ShadowPayload payload;
@@ -59,7 +54,7 @@ GLINT_HD Connection connect(const PathState& path, const Vertex& vertex, const L
 
 GLINT_HD Connection after_roulette(Connection connection, const PathState& path, const Stakes& stakes) {
     const float chance = shadow_probability(connection.payload.radiance, stakes);
-    connection.exit.taken &= uint32_t(unit_float(next_ray_seed(path, 3)) < chance);
+    connection.exit.taken &= uint32_t(unit_float(hash(path.ray.seed, 3)) < chance);
     connection.payload.radiance = quotient(connection.payload.radiance, chance);
     return connection;
 }
@@ -67,7 +62,7 @@ GLINT_HD Connection after_roulette(Connection connection, const PathState& path,
 GLINT_HD ShadowRay shadow_ray(const PathState& path, const Vertex& vertex, const LightSample& light,
                               const Connection& connection, const Lifts& lifts) {
     Vec3 origin = origin_of(connection.exit, vertex, lifts);
-    const uint32_t seed = ray_seed(next_ray_seed(path, 1), carries_media(path.ray));
+    const uint32_t seed = ray_seed(hash(path.ray.seed, 1), carries_media(path.ray));
     if (light.distant) return {{origin, kInfinity, light.direction, seed}, connection.payload};
     const float distance = max(length(light.target - origin), 1e-30F);
     return {{origin, distance * (1 - 16 * kRoundoff), (light.target - origin) / distance, seed}, connection.payload};
@@ -76,7 +71,7 @@ GLINT_HD ShadowRay shadow_ray(const PathState& path, const Vertex& vertex, const
 /// Counts the event and gives the path a new ray. That is in the same media, until `hand_on_media` says otherwise.
 GLINT_HD PathState moved_on(PathState path, Vec3 origin, Vec3 direction, float t_max) {
     path.ray = {origin, t_max, direction,
-                ray_seed(next_ray_seed(path, 2), carries_media(path.ray), !path.progress.has(kPathNonDelta))};
+                ray_seed(hash(path.ray.seed, 2), carries_media(path.ray), !path.progress.has(kPathNonDelta))};
     path.progress.count_event();
     return path;
 }
@@ -103,7 +98,6 @@ GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex,
     if (!starts_walk && !vertex.has(kVertexOnWalk)) progress.count_bounce();
     if (sample.scattering != Scattering::Delta) progress.set(kPathNonDelta);
     progress.set(kPathLookedIn, false);
-    progress.set(kPathRepeats, false);
     if (through) progress.set(kPathRefracted, vertex.has(kVertexEnters) && !starts_walk);
 
     Vec3 throughput = path.weight.throughput * sample.weight;

@@ -9,7 +9,7 @@ namespace glint {
 /// Each use has four dimensions of its own at each event, so none depends on what the others consumed.
 enum class RandomUse : uint32_t {
     Camera,      ///< Pixel (x, y) and lens (z, w).
-    Wavelength,  ///< x. The same at every event, and in every branch.
+    Wavelength,  ///< x. The same at every event.
     Light,       ///< All of `sample_light`'s.
     Scatter,     ///< A lobe's x, y and z, and roulette (w).
     FreeFlight,  ///< x and y.
@@ -22,8 +22,7 @@ struct SequencePoint {
 };
 
 GLINT_HD SequencePoint sequence_point(const PathState& path, RandomUse use) {
-    // Multiplying by an odd number gives each branch a different start, far from its neighbours'.
-    const uint32_t place = path.progress.events() * uint32_t(RandomUse::Count) + path.progress.branch() * 0x2545f491U;
+    const uint32_t place = path.progress.events() * uint32_t(RandomUse::Count);
     const uint32_t seed = hash(path.key.pixel_seed, (use == RandomUse::Wavelength ? 0 : place) + uint32_t(use));
     return {shuffle_index(path.key.sample, seed), seed};
 }

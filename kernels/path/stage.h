@@ -25,7 +25,6 @@ struct PathRefs {
     Ref<Paths, Hit> hit;
     Ref<Paths, ShadowRay> shadow;
     Ref<Paths, MediumStack> shadow_media;
-    Ref<Paths, Fork> fork;  ///< Needed only if `CacheView::splits`.
 };
 
 template <class Paths>

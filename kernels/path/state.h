@@ -22,38 +22,27 @@ enum PathFlag : uint32_t {
     kPathMonochromatic = 2,  ///< Dispersion has given it one wavelength.
     kPathRefracted = 4,      ///< Its last refraction was into something.
     kPathLookedIn = 8,       ///< It has gone through a culled back since it last scattered.
-    kPathForked = 16,        ///< Its Fork has branches left.
-    kPathRepeats = 32,       ///< It is a later branch on its way to the fork, whose emission is counted already.
 };
 
 struct alignas(16) PathProgress {
     /// A path ends here at the latest, whatever `max_bounces` says.
     static constexpr uint32_t kMostEvents = (1 << 14) - 1;
-    static constexpr uint32_t kFlagBits = 8;
 
     uint32_t slot;  ///< Of the record that it adds to.
     // Compilers do not vectorize bit-fields.
     uint32_t counts;
-    uint32_t flags_and_branch;
+    uint32_t flags;
     uint32_t light_normal;  ///< The last Receiver's normal by `pack_direction`, or 0.
 
     /// Everything that happened so far, steps of random walks included.
     GLINT_HD uint32_t events() const { return counts & 0xffff; }
     /// The events that count against `max_bounces`.
     GLINT_HD uint32_t bounces() const { return counts >> 16; }
-    GLINT_HD bool has(PathFlag flag) const { return flags_and_branch & flag; }
-    /// Tells apart the paths of one sample, each of which has random numbers of its own. The camera's is 0.
-    GLINT_HD uint32_t branch() const { return flags_and_branch >> kFlagBits; }
+    GLINT_HD bool has(PathFlag flag) const { return flags & flag; }
 
-    /// Becomes the branch of that number, from 1 on, among those that leave this vertex.
-    GLINT_HD void branch_off(uint32_t number) {
-        flags_and_branch += (number + 31 * events() + 1021 * branch()) << kFlagBits;
-    }
     GLINT_HD void count_event() { ++counts; }
     GLINT_HD void count_bounce() { counts += 1U << 16; }
-    GLINT_HD void set(PathFlag flag, bool on = true) {
-        flags_and_branch = on ? flags_and_branch | flag : flags_and_branch & ~flag;
-    }
+    GLINT_HD void set(PathFlag flag, bool on = true) { flags = on ? flags | flag : flags & ~flag; }
 };
 
 /// What a path remembers of the cache.
@@ -68,14 +57,6 @@ struct PathState {
     PathProgress progress;
     SampleKey key;
     PathMemory memory;
-};
-
-/// A vertex at which a path has split, as the ray that leads there. It counts only for a path that is kPathForked.
-struct Fork {
-    Ray ray;
-    Vec3 throughput;
-    uint32_t branches_left;
-    PathProgress progress;
 };
 
 enum class LightTarget : uint32_t { Emission, Direct, Indirect, Catcher };

@@ -10,12 +10,12 @@ namespace glint {
 
 /// Takes a path through every stage once. False if it has ended. A scene with media needs all kinds.
 template <ShadeKinds Kinds, class Tracer>
-GLINT_HD bool advance_path(const Stage& stage, PathState& path, MediumStack& media, Fork& fork, Tracer& tracer) {
+GLINT_HD bool advance_path(const Stage& stage, PathState& path, MediumStack& media, Tracer& tracer) {
     Hit hit = tracer.closest(path.ray);
     if (Kinds == kAllKinds && in_medium(stage.scene, path.ray)) cross_medium(stage, path, media, hit);
     ShadowRay shadow{};
     MediumStack shadow_media{};
-    const Departures<OnePath> left = bounce<Kinds>(OnePath{}, stage, {path, media, hit, shadow, shadow_media, fork});
+    const Departures<OnePath> left = bounce<Kinds>(OnePath{}, stage, {path, media, hit, shadow, shadow_media});
     if (left.shadowed)
         trace_shadow<Kinds == kAllKinds>(stage.scene, stage.frame, shadow, shadow_media, stage.record_of(path), tracer);
     return bool(left.continuing);
@@ -26,8 +26,7 @@ template <class Tracer>
 GLINT_HD void trace_path(const Stage& stage, const SampleRequest& request, Tracer& tracer) {
     PathState path = start_paths(OnePath{}, stage, request);
     MediumStack media{};
-    Fork fork{};
-    while (advance_path<kAllKinds>(stage, path, media, fork, tracer)) {
+    while (advance_path<kAllKinds>(stage, path, media, tracer)) {
     }
 }
 

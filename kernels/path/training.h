@@ -14,18 +14,18 @@ GLINT_HD void note_arrival(const Stage& stage, const PathState& path, const Path
                      .normal = vertex.normal,
                      .arriving = stake_of(path),
                      .guidable = is_guidable(vertex),
-                     .light_group = kNone};
+                     .light_zone = kNone};
 }
 
-GLINT_HD void note_light_group(const Stage& stage, const PathState& path, const LightOdds& promise,
-                               const GroupChoice& choice) {
+GLINT_HD void note_light_choice(const Stage& stage, const PathState& path, const LightOdds& promise,
+                                const GroupChoice& choice, Vec4 u, float zone_density) {
     TrailVertex* last = stage.record_of(path).trail->last();
     if (last == nullptr || !(choice.probability > 0)) return;
-    last->light_group = choice.group;
-    last->expected = quotient(last->arriving * promise.at(choice.group), choice.probability);
-    last->plain_choice =
-        quotient(light_odds(promise, stage.scene.learnt.unlearnt.lights, stage.scene.lights.kinds).at(choice.group),
-                 choice.probability);
+    const float density = choice.probability * zone_density;
+    last->light_zone = choice.group * LightFocus::kZones + zone_of({choice.remainder, u.y});
+    last->expected = quotient(last->arriving * promise.at(choice.group), density);
+    last->plain_choice = quotient(
+        light_odds(promise, stage.scene.learnt.unlearnt.lights, stage.scene.lights.kinds).at(choice.group), density);
 }
 
 GLINT_HD void note_shadow_ray(const Stage& stage, const PathState& path, const ShadowRay& shadow,

@@ -14,10 +14,10 @@ namespace {
 constexpr uint32_t kFirstWidth = 16, kFirstHeight = 8;
 /// Fewer levels know too little to be of use, so these are trained together, as a pilot.
 constexpr uint32_t kFewestLevels = 3;
-/// Training paths so far, over the film's. One costs about 1.4 of those.
-constexpr float kLeastShare = 0.03F, kMostShare = 0.3F;
+/// Training paths so far, over the film's. One costs nearly two of those.
+constexpr float kIdleShare = 0.025F, kLeastShare = 0.05F, kMostShare = 0.3F;
 /// A sample's relative variance beyond which a scene is hard, and worth more training.
-constexpr float kOrdinaryVariance = 2;
+constexpr float kOrdinaryVariance = 2.5F;
 
 /// Reading the cache takes up to a tenth of a path's time.
 bool pays(const ImageEstimate& image) { return image.gain > 1.1F; }
@@ -43,9 +43,7 @@ FrameParams training_frame(FrameParams frame, uint32_t level) {
 }  // namespace
 
 SceneView Recall::applied_to(SceneView scene) const {
-    // A branch traces its ray again, and would cross these twice.
-    const bool hazy = (scene.features & (kSceneFog | kSceneBoundaries)) != 0;
-    scene.learnt = {cache, level, splits && !hazy, scene.learnt.unlearnt};
+    scene.learnt = {cache, level, scene.learnt.unlearnt};
     return scene;
 }
 
@@ -73,7 +71,7 @@ void Learner::begin_frame(const FrameParams& frame) {
 
 /// Epochs start at powers of two, where a pixel's samples are best stratified. The levels before must be trained.
 uint64_t Learner::first_sample_of(uint32_t level) const {
-    float share = kLeastShare;
+    float share = kIdleShare;
     if (level >= kFewestLevels && pays(levels_[level - 1]))
         share = clamp(kLeastShare * sqr(levels_[level - 1].variance / kOrdinaryVariance), kLeastShare, kMostShare);
     const auto paths = double(paths_up_to(std::max(level, kFewestLevels - 1)));
@@ -102,7 +100,7 @@ Recall Learner::recall(uint32_t levels, Engine& engine) {
         return {engine.cache(current_ ^ 1), earlier_levels_ - 1};
     earlier_levels_ = 0;
     if (levels < kFewestLevels || !pays(levels_[levels - 1])) return {};
-    return {engine.cache(current_), levels - 1, /*splits=*/true};
+    return {engine.cache(current_), levels - 1};
 }
 
 void Learner::render(const RenderPass& pass, Engine& engine) {

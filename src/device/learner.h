@@ -15,7 +15,6 @@ namespace glint {
 struct Recall {
     const Cache* cache = nullptr;
     uint32_t level = 0;
-    bool splits = false;
 
     SceneView applied_to(SceneView scene) const;
     bool operator==(const Recall&) const = default;

@@ -1,4 +1,4 @@
-// Training, guiding and splitting on a CUDA device, whether it is emulated or a card.
+// Training, and all that it teaches, on a CUDA device, whether it is emulated or a card.
 #include "cuda/fixtures.h"
 #include "learning/rooms.h"
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "geometry/shapes.h"
+#include "kernels/chi_square.h"
 #include "kernels/learning/fit.h"
 #include "kernels/learning/train.h"
 
@@ -28,7 +29,7 @@ TEST(Training, SurvivesLightThatIsNotFinite) {
                              .leaving = 1,
                              .bsdf_pdf = 1,
                              .guidable = true,
-                             .light_group = kNone,
+                             .light_zone = kNone,
                              .found = light,
                              .plain_survival = 1};
         const std::array trails{trail, trail};
@@ -40,7 +41,7 @@ TEST(Training, SurvivesLightThatIsNotFinite) {
             train_with_pixel(epoch, trails.data(), 0);
             fit_cell(epoch, estimate_image(totals, 1), 0);
             const Cell& cell = cache->cells[level];
-            EXPECT_TRUE(is_finite(Vec3{cell.effort.pixel_worth, cell.effort.branches, cell.effort.survival}));
+            EXPECT_TRUE(is_finite(Vec3{cell.effort.pixel_worth, cell.effort.survival, cell.effort.shadow}));
             EXPECT_EQ(cell.guided_share, 0);
         }
     }
@@ -75,6 +76,27 @@ TEST(FittedGuide, FindsTwoSmallSourcesFromAllOverItsCell) {
     const AimedGuide aimed = aim_guide(guide, corner);
     for (const Vec3 source : sources) EXPECT_GT(aimed.pdf(normalize(source - corner)), 500 * kUniformSpherePdf);
     EXPECT_LT(aimed.pdf({0, -1, 0}), 0.02F * kUniformSpherePdf);
+}
+
+TEST(FittedFocus, PrefersTheZonesThatGaveLightAndFollowsItsDensity) {
+    ZoneNumbers squares;
+    std::ranges::fill(squares, 1e-12F);
+    const Vec2 bright{0.6F, 0.1F}, dim{0.1F, 0.9F}, dark{0.4F, 0.4F};
+    squares[zone_of(bright)] = 0.9F;
+    squares[zone_of(dim)] = 0.1F;
+    LightFocus focus{};
+    choose_focus(squares, focus);
+
+    ZoneNumbers densities{};
+    const auto draw = [&](Vec3 u) {
+        const Focused sample = focused(focus, {u.x, u.y});
+        return densities[zone_of(sample.numbers)] = sample.density, sample.numbers;
+    };
+    for (uint32_t i = 0; i < 10'000; ++i) draw({unit_float(hash(i, 1)), unit_float(hash(i, 2)), 0});
+    EXPECT_TRUE(follows_density(draw, [&](Vec2 p) { return densities[zone_of(p)]; }));
+    EXPECT_NEAR(densities[zone_of(bright)], 0.8F * 12 + 0.2F, 1e-3F);
+    EXPECT_NEAR(densities[zone_of(dim)], 0.8F * 4 + 0.2F, 1e-3F);
+    EXPECT_NEAR(densities[zone_of(dark)], 0.2F, 1e-3F);
 }
 
 }  // namespace

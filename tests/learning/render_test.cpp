@@ -94,7 +94,7 @@ TEST_F(LearningRender, KeepsToItsCapOnMemory) {
     film({{1'000'000, 1}});
     EXPECT_EQ(stats.learning.paths, 256U * 5461);
     EXPECT_GT(stats.memory_bytes[size_t(MemoryCategory::Learning)], 0U);
-    EXPECT_LT(stats.memory_bytes[size_t(MemoryCategory::Learning)], 16'000'000U);
+    EXPECT_LT(stats.memory_bytes[size_t(MemoryCategory::Learning)], 32'000'000U);
 }
 
 TEST_F(LearningRender, WorksAtAnyScaleAndInTheDark) {

@@ -98,8 +98,7 @@ void PathBatch::sort_by_kind(const PassContext& pass, std::array<SlotList, size_
 void PathBatch::shade_hits(const PassContext& pass) {
     std::array<SlotList, size_t(ShadeKind::Count)> groups;
     sort_by_kind(pass, groups);
-    const PathArrays arrays{paths_.data(),   media_.data(),        hits_.data(),
-                            shadows_.data(), shadow_media_.data(), forks_.data()};
+    const PathArrays arrays{paths_.data(), media_.data(), hits_.data(), shadows_.data(), shadow_media_.data()};
     active_.size = shadowed_.size = 0;
     for (const SlotList& list : groups) {
         in_groups({list.slots.data(), list.size}, [&](std::span<const Slot> group) {

@@ -88,7 +88,6 @@ private:
     PerPath<MediumStack> media_, shadow_media_;
     PerPath<Hit> hits_;
     PerPath<ShadowRay> shadows_;
-    PerPath<Fork> forks_;
     PerPath<SampleColor> colors_;
     PerPath<SampleFeatures> features_;
     std::vector<Trail> trails_;  ///< Empty until the first training.

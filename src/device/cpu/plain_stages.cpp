@@ -14,10 +14,9 @@ void start(const Stage& stage, VectorSet, const SampleRequest* requests, PathSta
                                                   std::span<const uint16_t> slots) {
     Departures<uint64_t> all{};
     for (int lane = 0; const uint16_t slot : slots) {
-        const Departures<OnePath> left =
-            bounce<kAllKinds>(OnePath{}, stage,
-                              {arrays.states[slot], arrays.media[slot], arrays.hits[slot], arrays.shadows[slot],
-                               arrays.shadow_media[slot], arrays.forks[slot]});
+        const Departures<OnePath> left = bounce<kAllKinds>(OnePath{}, stage,
+                                                           {arrays.states[slot], arrays.media[slot], arrays.hits[slot],
+                                                            arrays.shadows[slot], arrays.shadow_media[slot]});
         all.continuing |= uint64_t{left.continuing.present} << lane;
         all.shadowed |= uint64_t{left.shadowed.present} << lane++;
     }

@@ -17,7 +17,6 @@ struct PathArrays {
     Hit* hits;
     ShadowRay* shadows;
     MediumStack* shadow_media;
-    Fork* forks;
 };
 
 struct CpuStages {

@@ -43,7 +43,6 @@ size_t lay_out(Wave& wave, PathCapacity capacity, std::byte* block) {
         carver.cut(paths.progress, capacity.paths);
         carver.cut(paths.keys, capacity.paths);
         carver.cut(paths.memories, capacity.paths);
-        carver.cut(paths.forks, wave.scene.learnt.splits ? capacity.paths : 1);
         carver.cut(paths.media, media ? capacity.paths : 0);
     }
 

@@ -24,13 +24,9 @@ GLINT_AVX2_LOOP void start(const Stage& stage, VectorSet vectors, const SampleRe
 GLINT_AVX2_LOOP Departures<uint64_t> bounce_all(const Stage& stage, VectorSet vectors, const PathArrays& arrays,
                                                 std::span<const uint16_t> slots) {
     const uint16_t* at = slots.data();
-    const Departures<lanes::Paths> left = bounce<kAllKinds>(all_of(slots, vectors), stage,
-                                                            {{arrays.states, at},
-                                                             {arrays.media, at},
-                                                             {arrays.hits, at},
-                                                             {arrays.shadows, at},
-                                                             {arrays.shadow_media, at},
-                                                             {arrays.forks, at}});
+    const Departures<lanes::Paths> left = bounce<kAllKinds>(
+        all_of(slots, vectors), stage,
+        {{arrays.states, at}, {arrays.media, at}, {arrays.hits, at}, {arrays.shadows, at}, {arrays.shadow_media, at}});
     return {left.continuing.set, left.shadowed.set};
 }
 
