@@ -1,4 +1,4 @@
-"""Runs inside Blender: `-- FOLDER JOBS` renders FOLDER's matte scene for each [spp, seed] into FOLDER/cycles.npz."""
+"""`FOLDER JOBS` renders FOLDER's matte scene for each [spp, seed] into FOLDER/cycles.npz."""
 
 import json
 import sys
@@ -19,7 +19,6 @@ def add_object(data: Any) -> Any:
 
 def make_material(albedo: float, radiance: list[float]) -> Any:
     material = bpy.data.materials.new("matte")
-    material.use_nodes = True
     nodes, links = material.node_tree.nodes, material.node_tree.links
     surface = nodes.new("ShaderNodeBsdfDiffuse")
     surface.inputs["Color"].default_value = (albedo, albedo, albedo, 1)
@@ -42,7 +41,6 @@ def build_scene(folder: Path, settings: dict[str, Any]) -> None:
         add_object(mesh)
     scene = bpy.context.scene
     scene.world = bpy.data.worlds.new("sky")
-    scene.world.use_nodes = True
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (*[settings["sky"]] * 3, 1)
     lens = bpy.data.cameras.new("lens")
     lens.sensor_fit, lens.clip_start, lens.clip_end = "VERTICAL", 1e-3, 1e6

@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
 """How many times sooner glint reaches the same error as Mitsuba 3, and as Cycles on matte versions of the scenes.
 
-Needs `pip install mitsuba matplotlib` and, for Cycles, Blender. docs/performance.md gives the method.
+Needs `pip install mitsuba matplotlib` and, for Cycles, `bpy`. docs/performance.md gives the method.
 Exits with 1 if two renderers' images disagree.
 """
 
 import argparse
+import importlib.metadata
+import importlib.util
 import os
 import platform
 import re
-import shutil
 import sys
 import tempfile
 import xml.etree.ElementTree as ET
@@ -43,13 +44,12 @@ def parse_arguments() -> argparse.Namespace:
     options.peers = (
         [options.peer] if options.peer else ["mitsuba", "cycles"] if options.device == "cpu" else ["mitsuba"]
     )
-    options.blender = shutil.which("blender")
     if not options.scenes:
         parser.error("name at least one Mitsuba scene")
     if options.device == "cuda" and (options.cpu_time or "cycles" in options.peers):
         parser.error("--cpu-time and Cycles need --device cpu")
-    if "cycles" in options.peers and not options.blender:
-        parser.error("blender is not on the path: install it, or pass --peer mitsuba")
+    if "cycles" in options.peers and not importlib.util.find_spec("bpy"):
+        parser.error("Cycles needs Blender's module: pip install bpy, or pass --peer mitsuba")
     options.levels = [4, 16, 64] if options.quick else [4, 16, 64, 256]
     options.pixels = (192 * 108 if options.quick else 384 * 216) * (25 if options.device == "cuda" else 1)
     return options
@@ -64,7 +64,7 @@ def describe_setup(options: argparse.Namespace) -> list[str]:
         f"{options.pixels} pixels, up to {options.levels[-1]} samples, {'CPU' if options.cpu_time else 'wall'} time",
     ]
     if "cycles" in options.peers:
-        setup.append(run([options.blender, "--version"]).splitlines()[0])
+        setup.append(f"Cycles {importlib.metadata.version('bpy')}")
     return setup
 
 
@@ -85,7 +85,7 @@ def compare_scene(path: Path, options: argparse.Namespace) -> Iterator[Compariso
         yield compare(name, [str(path)], mitsuba)
     if "cycles" in options.peers:
         with tempfile.TemporaryDirectory() as folder:
-            yield compare(f"{name}, matte", write_matte(mitsuba, Path(folder)), Cycles(options.blender, Path(folder)))
+            yield compare(f"{name}, matte", write_matte(mitsuba, Path(folder)), Cycles(Path(folder)))
 
 
 def main() -> int:

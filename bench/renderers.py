@@ -3,6 +3,7 @@
 import json
 import resource
 import subprocess
+import sys
 import tempfile
 import time
 import xml.etree.ElementTree as ET
@@ -36,8 +37,8 @@ class Renderer(Protocol):
         """One image for each pair of samples per pixel and seed."""
 
 
-def run(command: Sequence[str | Path], environment: dict[str, str] | None = None) -> str:
-    result = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+def run(command: Sequence[str | Path]) -> str:
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         raise BenchError(f"{command[0]} failed:\n{(result.stdout + result.stderr)[-2000:]}")
     return result.stdout
@@ -123,17 +124,13 @@ class Mitsuba:
 
 @dataclass
 class Cycles:
-    """Renders what `matte.write_matte` left in `folder`, in one Blender process."""
+    """Renders what `matte.write_matte` left in `folder`, in a process of its own."""
 
-    blender: Path
     folder: Path
     name: str = "Cycles"
 
     def render(self, jobs: Sequence[tuple[int, int]]) -> list[Render]:
         script = Path(__file__).with_name("cycles_worker.py")
-        options = ["--background", "--factory-startup", "-noaudio", "--python-exit-code", "1", "--python"]
-        # A packaged Blender takes the first Python on the path, which must not be this environment's.
-        environment = {"PATH": "/usr/bin:/bin", "HOME": str(self.folder)}
-        run([self.blender, *options, script, "--", self.folder, json.dumps(jobs)], environment)
+        run([sys.executable, script, self.folder, json.dumps(jobs)])
         with np.load(self.folder / "cycles.npz") as saved:
             return [Render(image, *seconds) for image, seconds in zip(saved["images"], saved["seconds"], strict=True)]
