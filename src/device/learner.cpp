@@ -14,8 +14,8 @@ namespace {
 constexpr uint32_t kFirstWidth = 16, kFirstHeight = 8;
 /// Fewer levels know too little to be of use, so these are trained together, as a pilot.
 constexpr uint32_t kFewestLevels = 3;
-/// Training paths so far, over the film's. One costs nearly two of those.
-constexpr float kIdleShare = 0.025F, kLeastShare = 0.05F, kMostShare = 0.3F;
+/// Training paths so far, over the film's. One costs up to 2.6 of those.
+constexpr float kIdleShare = 0.019F, kLeastShare = 0.05F, kMostShare = 0.3F;
 /// A sample's relative variance beyond which a scene is hard, and worth more training.
 constexpr float kOrdinaryVariance = 2.5F;
 

@@ -42,7 +42,7 @@ TEST(Learner, TrainsNothingForOneSampleAndLittleWhereItDoesNotHelp) {
         learner.begin_frame(frame_of(width, width / 2));
         for (uint32_t sample = 0; sample < 3000; ++sample) {
             learner.render({{sample, 1}}, engine);
-            ASSERT_LE(engine.training_paths, 0.0251 * sample * width * width / 2);
+            ASSERT_LE(engine.training_paths, 0.0191 * sample * width * width / 2);
             ASSERT_EQ(engine.known[sample], Recall{});
         }
         EXPECT_GT(engine.training_paths, 0);
