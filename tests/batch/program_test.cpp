@@ -209,6 +209,21 @@ TEST_F(Program, RanksGiveThePictureOfOneMachine) {
     EXPECT_TRUE(contents("shared-1.pfm") == contents("alone-1.pfm"));
 }
 
+TEST_F(Program, RanksThatResumeLearnWhatOneWholeRenderDoes) {
+    if (mpirun(1).empty()) GTEST_SKIP() << "built without MPI";
+    folder_.write("uplit.json", R"({"version": 1, "sky": {"type": "none"},
+        "objects": [{"shape": "box", "size": 2, "inside_out": true, "material": {"specular_weight": 0}}],
+        "lights": [{"type": "spot", "position": [0.4, 0.7, -0.3], "direction": [0, 1, 0], "outer_angle": 20}]})");
+    const std::string uplit =
+        "render uplit.json --device cpu --threads 1 --look-from 0,0,0.9 --look-at 0,-1,-1 --size 64x64 --max-bounces 3";
+    run(glint(uplit + " --spp 259 --checkpoint state -o shared.pfm --stats first.json"));
+    EXPECT_GT(read_json(folder_ / "first.json").at("learning").at("cells").number(), 0);
+    const Outcome outcome = run(mpirun(2) + glint(uplit + " --spp 270 --checkpoint state -o shared.pfm --mpi"));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    run(glint(uplit + " --spp 270 -o alone.pfm"));
+    EXPECT_TRUE(contents("shared.pfm") == contents("alone.pfm"));
+}
+
 TEST_F(Program, ARankWithAnotherSceneIsNamed) {
     if (mpirun(1).empty()) GTEST_SKIP() << "built without MPI";
     folder_.write("stale/box.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
