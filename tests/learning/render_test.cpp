@@ -103,7 +103,7 @@ TEST_F(LearningRender, WorksAtAnyScaleAndInTheDark) {
         room.lights.clear();
         room.materials.back().set(Param::EmissionLuminance, scale);
         set_scene(room);
-        const Noise learnt = noise(Learning::Afresh, {256, 8}), plain = noise(Learning::Off, {256, 8});
+        const Noise learnt = noise(Learning::Afresh, {512, 8}), plain = noise(Learning::Off, {512, 8});
         EXPECT_NEAR(learnt.mean, plain.mean, 0.1 * plain.mean);
         EXPECT_LE(learnt.variance, plain.variance / 2);
     }
