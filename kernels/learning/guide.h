@@ -40,7 +40,7 @@ struct AimedGuide {
     GLINT_HD float pdf(Vec3 direction) const {
         float sum = 0;
         GLINT_UNROLL
-        for (uint32_t i = 0; i < Guide::kLobes; ++i) sum += lobe_pdf(lobes[i], direction);
+        for (const AimedLobe& lobe : lobes) sum += lobe_pdf(lobe, direction);
         return sum;
     }
 
