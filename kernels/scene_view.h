@@ -5,6 +5,7 @@
 #include "kernels/geometry/wide_bvh.h"
 #include "kernels/learning/cache.h"
 #include "kernels/materials/material_data.h"
+#include "kernels/media/medium_stack.h"
 #include "kernels/textures/texture_data.h"
 
 namespace glint {
@@ -13,13 +14,16 @@ struct Tables;
 
 /// What a scene uses, so that schedulers and kernels can leave out the rest.
 enum SceneFeature : uint32_t {
-    kSceneCutouts = 1,     ///< `is_solid_at` may say no.
-    kSceneMedia = 2,       ///< Paths and shadow rays may carry a MediumStack.
-    kSceneBoundaries = 4,  ///< Shadow rays may pass through surfaces, so an any-hit query does not settle them.
-    kSceneFog = 8,         ///< Every ray is in a medium.
+    kSceneCutouts = 1,    ///< `is_solid_at` may say no.
+    kSceneMedia = 2,      ///< Paths and shadow rays may carry a MediumStack.
+    kScenePassable = 4,   ///< Shadow rays may pass through surfaces, so an any-hit query does not settle them.
+    kSceneFog = 8,        ///< Every ray is in a medium.
+    kSceneCulling = 64,   ///< Camera rays may pass through surfaces.
+    kSceneMirrors = 128,  ///< Some light may be turned as by a mirror or smooth glass.
     // A device sets these for one frame.
     kSceneOpenShells = 16,
-    kSceneGroundTruth = 32,  ///< Nothing is left to chance: a surface is there if it is at least half opaque.
+    kSceneGroundTruth = 32,    ///< Nothing is left to chance: a surface is there if it is at least half opaque.
+    kSceneCameraInside = 256,  ///< Camera rays may start in a medium.
 };
 
 struct Fog {
@@ -47,6 +51,9 @@ struct SceneView {
     ContactView contacts;
     ShellView shells;
     Fog fog;
+    Bounds enclosures;  ///< No point outside this is in a solid or a volume.
+    /// With kSceneCameraInside, those of all camera rays; empty if they differ.
+    MediumStack camera_media;
     const Tables* tables;
     uint32_t features;
     ShadeKinds shade_kinds;  ///< Those that `classify` can give.

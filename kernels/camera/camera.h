@@ -2,6 +2,7 @@
 
 #include "kernels/camera/camera_data.h"
 #include "kernels/geometry/ray.h"
+#include "kernels/math/elementary.h"
 #include "kernels/math/tables.h"
 #include "kernels/sampling/warp.h"
 
@@ -17,6 +18,15 @@ GLINT_HD float sample_filter(const Tables& tables, PixelFilter filter, float u) 
         case PixelFilter::Box: break;
     }
     return u - 0.5F;
+}
+
+/// Of `sample_filter`, for the filters that are wider than a pixel.
+GLINT_HD float filter_density(PixelFilter filter, float offset) {
+    if (filter == PixelFilter::Tent) return max(1 - fabsf(offset), 0.0F);
+    if (filter == PixelFilter::Gaussian) return max(decay(2 * sqr(offset)) - 3.354626e-4F, 0.0F) * (1 / 1.251893F);
+    const float once = unit_circle(offset * (1.0F / 3)).x, twice = 2 * sqr(once) - 1, thrice = once * (2 * twice - 1);
+    const float window = 0.35875F + 0.48829F * once + 0.14128F * twice + 0.01168F * thrice;
+    return fabsf(offset) < 1.5F ? window * (1 / (3 * 0.35875F)) : 0;
 }
 
 /// Where a point of the image lies on the plane that `half_extent` is measured in.

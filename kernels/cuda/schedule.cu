@@ -1,6 +1,7 @@
 // The kernels around the paths: those that plan a batch's steps, and those that touch the film.
 #include "kernels/cuda/kernels.h"
 #include "kernels/cuda/warp.h"
+#include "kernels/path/finish.h"
 
 namespace glint::cuda {
 namespace {
@@ -12,19 +13,23 @@ __global__ void begin_batch(Control* control, const Batch batch) {
     control->next_slot.value = control->survivors.value = control->shadow_count.value = 0;
 }
 
-GLINT_DEVICE void end_round(const Wave& wave) {
-    Control& control = *wave.control;
-    // Past boundaries a shadow ray takes several queries, which its kernel counts.
-    if ((wave.scene.features & kSceneBoundaries) == 0) control.totals.shadow += control.shadow_count.value;
+GLINT_DEVICE void empty_shadow_queue(Control& control) {
+    control.totals.shadow += control.shadow_count.value;
     control.shadow_count.value = 0;
+    control.shadows.next.value = control.shadows.doubtful.value = control.shadows.next_doubtful.value = 0;
+}
+
+__global__ void end_joining(const __grid_constant__ Wave wave) { empty_shadow_queue(*wave.control); }
+
+GLINT_DEVICE void end_round(Control& control) {
+    empty_shadow_queue(control);
     for (Counter& count : control.kind_counts) count.value = 0;
     control.closest.next.value = control.closest.doubtful.value = control.closest.next_doubtful.value = 0;
-    control.shadows.next.value = control.shadows.doubtful.value = control.shadows.next_doubtful.value = 0;
 }
 
 __global__ void plan_step(const __grid_constant__ Wave wave, const bool fused) {
     Control& control = *wave.control;
-    end_round(wave);
+    end_round(control);
 
     // The fused kernel takes tickets past the last slot.
     const uint32_t next_slot = min(control.next_slot.value, control.batch.slot_count());
@@ -48,11 +53,10 @@ __global__ void __launch_bounds__(kBlockSize) fold(const __grid_constant__ Wave 
     const Batch batch = wave.control->batch;
     uint32_t dropped = 0;
     for (uint32_t index = thread_index(); index < batch.pixel_count; index += thread_count()) {
-        double* sums = wave.film + size_t(batch.pixel(index)) * wave.frame.film.stride;
+        const uint32_t pixel = batch.pixel(index);
         for (uint32_t i = 0; i < batch.sample_count; ++i) {
-            const SampleRecord record = wave.slots[index * batch.sample_count + i];
-            const SampleColor color = *record.color;
-            if (!fold_sample(wave.frame.film, sums, batch.first_sample + i, color, record.features)) ++dropped;
+            const uint32_t slot = index * batch.sample_count + i;
+            if (!finish_path(wave.frame, wave.film, {slot, pixel, batch.first_sample + i}, wave.slots[slot])) ++dropped;
         }
     }
     add_to_total(wave.control->totals.dropped_samples, dropped);
@@ -69,6 +73,7 @@ __global__ void __launch_bounds__(kBlockSize)
 
 Kernel<Control*, Batch> begin_batch_kernel() { return begin_batch; }
 Kernel<Wave, bool> plan_step_kernel() { return plan_step; }
+Kernel<Wave> end_joining_kernel() { return end_joining; }
 Kernel<Wave> fold_kernel() { return fold; }
 Kernel<FilmLayout, const double*, uint32_t, PreviewPixel*> resolve_kernel() { return resolve; }
 

@@ -1,8 +1,7 @@
 // The kernels that call the path stages: one stage each for the wavefront, and all of them in the fused kernel.
+#include "kernels/cuda/fused.h"
 #include "kernels/cuda/kernels.h"
-#include "kernels/cuda/path_arrays.h"
-#include "kernels/cuda/short_stack.h"
-#include "kernels/cuda/warp.h"
+#include "kernels/cuda/shading.h"
 #include "kernels/path/trace_path.h"
 
 namespace glint::cuda {
@@ -64,80 +63,40 @@ __global__ void __launch_bounds__(kBlockSize) sort_by_kind(const __grid_constant
     }
 }
 
-/// Only General changes a path's media. The other kinds copy them at the end, and so keep no registers for them.
-template <ShadeKind Kind, int Blocks>
-__global__ void __launch_bounds__(kBlockSize, Blocks) shade_queue(const __grid_constant__ Wave wave) {
-    using Can = Handles<kind_bit(Kind)>;
-    Control& control = *wave.control;
-    const PathArrays& paths = current_paths(wave);
-    for_each_by_warp(control.kind_counts[uint32_t(Kind)].value, [&](uint32_t entry, bool valid) {
-        PathState path{};
-        ShadowRay shadow{};
-        MediumStack media{}, shadow_media{};
-        Departures<OnePath> left{{false}, {false}};
-        uint32_t index = 0;
-        count_lane("shade", valid);
-        if (valid) {
-            index = load_streaming(wave.kind_queues[uint32_t(Kind)] + entry);
-            path = load(paths, index);
-            Hit hit = load(wave.hits, index);
-            constexpr uint32_t kColumns = Can::kCrossings ? MediumArrays::kCount : sizeof(Nesting) / sizeof(Column);
-            if (Can::kMoreThanMatte && carries_media(path.ray)) load_into<kColumns>(media, paths.media, index);
-            left = bounce<kind_bit(Kind)>(OnePath{}, wave.stage(), {path, media, hit, shadow, shadow_media});
-        }
-        if constexpr (Kind == ShadeKind::Miss) return;
-        const uint32_t next = take_ticket(control.survivors, bool(left.continuing)).index;
-        if (left.continuing) store(surviving_paths(wave), next, path);
-        const uint32_t shadow_index = take_ticket(control.shadow_count, bool(left.shadowed)).index;
-        if (left.shadowed) store(wave.shadows, shadow_index, shadow, path.progress.slot);
-
-        const bool goes_on_inside = left.continuing && carries_media(path.ray);
-        const bool shadow_inside = left.shadowed && carries_media(shadow.ray);
-        if (!goes_on_inside && !shadow_inside) return;
-        if constexpr (!Can::kCrossings) load_into(media, paths.media, index);
-        if (goes_on_inside) store(surviving_paths(wave).media, next, media);
-        if (shadow_inside) store(wave.shadows.media, shadow_index, Can::kCrossings ? shadow_media : media);
-    });
+/// The compiler then leaves out all that light paths need.
+GLINT_DEVICE Stage without_light_paths(const Wave& wave) {
+    return {wave.scene, wave.frame, {wave.slots.colors, wave.slots.features, wave.slots.trails}};
 }
 
-/// Each thread keeps a path in registers from bounce to bounce, and starts another when it ends (Novák, Havran and
-/// Dachsbacher 2010). Stopping after a set number of bounces keeps a launch short however long the paths are.
+template <ShadeKind Kind, int Blocks>
+__global__ void __launch_bounds__(kBlockSize, Blocks) shade_queue(const __grid_constant__ Wave wave) {
+    shade_queued<Kind>(wave, without_light_paths(wave));
+}
+
+/// In line it spills four times as much, and can crash nvcc 13.0.
+__device__ __attribute__((noinline)) bool advance_any_path(const Stage& stage, PathState& path, MediumStack& media,
+                                                           CountingTracer& tracer) {
+    return advance_path<kAllKinds>(stage, path, media, tracer);
+}
+
 template <ShadeKind Richest, int Blocks>
 __global__ void __launch_bounds__(kBlockSize, Blocks) run_paths(const __grid_constant__ Wave wave) {
     constexpr bool kMedia = Richest == ShadeKind::General;
-    constexpr ShadeKinds kKinds = kMedia ? kAllKinds : kind_bit(ShadeKind::Miss) | kind_bit(Richest);
-    Control& control = *wave.control;
-    if (!control.step.fused) return;
-    PathState path{};
-    MediumStack media{};
-    bool alive = thread_index() < control.step.carried;
-    if (alive) path = load(current_paths(wave), thread_index());
-    if (kMedia) media = load_media(current_paths(wave).media, thread_index(), path.ray);
-
-    StackOverflow overflow;
-    CountingTracer tracer{{wave.scene, ShortStack(wave, overflow)}};
-    uint32_t bounces = 0;
-    bool more = wave.always_fused;
-    for (uint32_t step = 0; step < wave.fused_steps; ++step) {
-        if (more) {
-            const Ticket ticket = take_ticket(control.next_slot, !alive);
-            more = ticket.end < control.batch.slot_count();
-            if (!alive && ticket.index < control.batch.slot_count()) {
-                alive = true;
-                path = start_paths(OnePath{}, wave.stage(), control.batch.request(ticket.index));
+    const Stage stage = kMedia ? wave.stage() : without_light_paths(wave);
+    run_fused<kMedia>(
+        wave,
+        [&](const SampleRequest& request, MediumStack& media) GLINT_IN_PLACE {
+            PathState path = start_paths(OnePath{}, stage, request);
+            if (kMedia) start_in_media(wave.scene, path.ray, media);
+            return path;
+        },
+        [&](PathState& path, MediumStack& media, CountingTracer& tracer) GLINT_IN_PLACE {
+            if constexpr (kMedia) {
+                return advance_any_path(stage, path, media, tracer);
+            } else {
+                return advance_path < kind_bit(ShadeKind::Miss) | kind_bit(Richest) > (stage, path, media, tracer);
             }
-        }
-        if (vote(alive) == 0) break;
-        count_lane("fused", alive);
-        if (!alive) continue;
-        ++bounces;
-        alive = advance_path<kKinds>(wave.stage(), path, media, tracer);
-    }
-    const uint32_t next = take_ticket(control.survivors, alive).index;
-    if (alive) store(surviving_paths(wave), next, path);
-    if (kMedia && alive && carries_media(path.ray)) store(surviving_paths(wave).media, next, media);
-    add_to_total(control.totals.closest, bounces);
-    add_to_total(control.totals.shadow, tracer.rays - bounces);
+        });
 }
 
 }  // namespace

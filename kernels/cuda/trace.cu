@@ -55,17 +55,23 @@ GLINT_DEVICE bool step(const Wave& wave, Traversal<Query>& traversal, QueuedRay 
     return traversal.resume(ray, stack);
 }
 
-/// Queues the finished rays that stopped at a cut-out, and says whether this lane's is one.
+GLINT_DEVICE bool is_cutout(const Wave& wave, uint32_t object) {
+    return (wave.scene.geometry.objects[object].flags & kObjectCutout) != 0;
+}
+
+/// Queues the finished rays that stopped at a cut-out, or with `Screens` at anything that they might pass. Says whether
+/// this lane's is one.
+template <bool Screens>
 GLINT_DEVICE bool queue_if_doubtful(const Wave& wave, Counter& count, bool finished, uint32_t index, const Hit& hit) {
-    const bool doubtful =
-        finished && hit.found() && (wave.scene.geometry.objects[hit.object].flags & kObjectCutout) != 0;
+    const bool doubtful = finished && hit.found() &&
+                          (is_cutout(wave, hit.object) || (Screens && may_pass(wave.scene, wave.frame, hit.object)));
     const uint32_t entry = take_ticket(count, doubtful).index;
     if (doubtful) store_streaming(wave.doubtful_rays + entry, index);
     return doubtful;
 }
 
 /// Traces the first `queued()` rays, or on a second pass the doubtful ones, and calls `finish(index, hit)` for each.
-template <HitQuery Query, bool Cutouts, class Queued, class Finish>
+template <HitQuery Query, bool Cutouts, bool Screens = false, class Queued, class Finish>
 GLINT_DEVICE void trace_queue(const Wave& wave, const RayArrays& rays, Queued queued, TraceCounters& counters,
                               Finish finish) {
     const bool second_pass = Cutouts && wave.retraces;
@@ -93,8 +99,8 @@ GLINT_DEVICE void trace_queue(const Wave& wave, const RayArrays& rays, Queued qu
         } while (count_set_bits(vote(busy)) > too_few);
 
         const bool finished = !busy && index != kNone;
-        const bool doubtful =
-            !Cutouts && wave.retraces && queue_if_doubtful(wave, counters.doubtful, finished, index, traversal.hit);
+        const bool doubtful = !Cutouts && (Screens || wave.retraces) &&
+                              queue_if_doubtful<Screens>(wave, counters.doubtful, finished, index, traversal.hit);
         if (finished && !doubtful) finish(index, traversal.hit);
         if (finished) index = kNone;
     }
@@ -108,33 +114,44 @@ __global__ void __launch_bounds__(kBlockSize, kTraceBlocks<Cutouts>) trace_close
     trace_queue<HitQuery::Closest, Cutouts>(wave, current_paths(wave).rays, queued, control.closest, finish);
 }
 
-template <bool Cutouts>
-__global__ void __launch_bounds__(kBlockSize, kTraceBlocks<Cutouts>) trace_shadows(const __grid_constant__ Wave wave) {
+template <bool Cutouts, bool Screens>
+GLINT_DEVICE void trace_shadow_queue(const Wave& wave) {
     Control& control = *wave.control;
     const auto finish = [&](uint32_t index, const Hit& hit) {
         if (hit.found()) return;
         const SampleRecord record = wave.slots[load_streaming(wave.shadows.slots + index)];
         const ShadowRay shadow = load(wave.shadows, index);
-        add_unoccluded_light(wave.scene, wave.frame, shadow, load_media(wave.shadows.media, index, shadow.ray), record);
+        add_unoccluded_light<Screens>(wave.scene, wave.frame, shadow, load_media(wave.shadows.media, index, shadow.ray),
+                                      record);
     };
     const auto queued = [&] { return control.shadow_count.value; };
-    trace_queue<HitQuery::Any, Cutouts>(wave, wave.shadows.rays, queued, control.shadows, finish);
+    trace_queue<HitQuery::Any, Cutouts, Screens>(wave, wave.shadows.rays, queued, control.shadows, finish);
 }
 
-/// For scenes in which a shadow ray may take several queries. Warps fetch 32 rays at a time.
+template <bool Cutouts>
+__global__ void __launch_bounds__(kBlockSize, kTraceBlocks<Cutouts>) trace_shadows(const __grid_constant__ Wave wave) {
+    trace_shadow_queue<Cutouts, false>(wave);
+}
+
+__global__ void __launch_bounds__(kBlockSize, 6) trace_screened_shadows(const __grid_constant__ Wave wave) {
+    trace_shadow_queue<false, true>(wave);
+}
+
+/// For the doubtful shadow rays, which may take several queries. Warps fetch 32 rays at a time.
 __global__ void __launch_bounds__(kBlockSize, 2) transmit_shadows(const __grid_constant__ Wave wave) {
     Control& control = *wave.control;
-    const uint32_t count = control.shadow_count.value;
+    const uint32_t count = control.shadows.doubtful.value;
     StackOverflow overflow;
     CountingTracer tracer{{wave.scene, ShortStack(wave, overflow)}};
     for (bool more = count != 0; more;) {
-        const Ticket ticket = take_ticket(control.shadows.next, true);
+        const Ticket ticket = take_ticket(control.shadows.next_doubtful, true);
         more = ticket.end < count;
         if (ticket.index < count) {
-            const SampleRecord record = wave.slots[load_streaming(wave.shadows.slots + ticket.index)];
-            const ShadowRay shadow = load(wave.shadows, ticket.index);
-            const MediumStack media = load_media(wave.shadows.media, ticket.index, shadow.ray);
-            trace_shadow(wave.scene, wave.frame, shadow, media, record, tracer);
+            const uint32_t index = load_streaming(wave.doubtful_rays + ticket.index);
+            const SampleRecord record = wave.slots[load_streaming(wave.shadows.slots + index)];
+            const ShadowRay shadow = load(wave.shadows, index);
+            trace_shadow(wave.stage(), shadow, load_media(wave.shadows.media, index, shadow.ray), record, tracer);
+            --tracer.rays;  // The queue has counted its first query.
         }
     }
     add_to_total(control.totals.shadow, tracer.rays);
@@ -160,7 +177,8 @@ __global__ void __launch_bounds__(kBlockSize, 3) measure_traversal(const __grid_
 
 Kernel<Wave> closest_kernel(bool cutouts) { return cutouts ? trace_closest<true> : trace_closest<false>; }
 Kernel<Wave> shadow_kernel(bool cutouts) { return cutouts ? trace_shadows<true> : trace_shadows<false>; }
-Kernel<Wave> boundary_shadow_kernel() { return transmit_shadows; }
+Kernel<Wave> screening_shadow_kernel() { return trace_screened_shadows; }
+Kernel<Wave> transmitting_shadow_kernel() { return transmit_shadows; }
 Kernel<Wave> traversal_cost_kernel() { return measure_traversal; }
 size_t shared_stack_bytes(uint32_t entries) { return sizeof(WorkGroup) * entries * kBlockSize; }
 

@@ -3,6 +3,9 @@
 
 #include "kernels/cuda/intrinsics.h"
 
+// For a lambda that is a kernel's body. nvcc would make a large one a call, and keep what it captures in memory.
+#define GLINT_IN_PLACE __attribute__((always_inline))
+
 namespace glint::cuda {
 
 inline constexpr uint32_t kAllLanes = 0xffffffffU;

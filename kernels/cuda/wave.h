@@ -134,7 +134,7 @@ struct Wave {
     PathArrays paths[2];
     HitArrays hits;
     uint32_t* kind_queues[kShadeKinds];  ///< Indices of paths.
-    uint32_t* doubtful_rays;  ///< Indices of rays that stopped at a cut-out without asking whether it is solid there.
+    uint32_t* doubtful_rays;  ///< Indices of rays that stopped at a surface without asking whether they pass it.
     ShadowArrays shadows;
     SampleRecords slots;  ///< One for each sample of a batch.
 
@@ -144,6 +144,9 @@ struct Wave {
     bool always_fused;
     /// Rays are first traced as if all were solid, by the lean kernel, and again with textures only if doubtful.
     bool retraces;
+    /// Shadow rays do more than add to a record, or may pass surfaces. Those that meet one in doubt are followed
+    /// singly.
+    bool screens_shadows;
     uint32_t fused_steps;   ///< The bounces after which the fused kernel puts its paths back.
     uint32_t refill_lanes;  ///< The idle lanes at which a tracing warp fetches rays.
     uint32_t item_lanes;    ///< The fewest lanes for which a tracing warp goes on testing triangles.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/learning/trail.h"
+#include "kernels/light_paths/records.h"
 
 namespace glint {
 
@@ -29,6 +30,8 @@ struct SampleRecord {
     SampleColor* color;
     SampleFeatures* features;  ///< May be null.
     Trail* trail;              ///< Null but for a training path.
+    CameraEnd* camera_end;     ///< Null unless it is weighed against light paths.
+    LightEnd* light_end;       ///< Null but for a light path, which uses nothing else.
 };
 
 /// One record for each sample in flight. Paths name theirs by its slot.
@@ -36,10 +39,12 @@ struct SampleRecords {
     SampleColor* colors;
     SampleFeatures* features;  ///< Null unless the film needs them.
     Trail* trails;             ///< Null but in a training frame.
+    CameraEnd* camera_ends;
+    LightEnd* light_ends;
 
     GLINT_HD SampleRecord operator[](uint32_t slot) const {
-        return {colors + slot, features != nullptr ? features + slot : nullptr,
-                trails != nullptr ? trails + slot : nullptr};
+        const auto entry = [&](auto* array) { return array != nullptr ? array + slot : nullptr; };
+        return {colors + slot, entry(features), entry(trails), entry(camera_ends), entry(light_ends)};
     }
 };
 

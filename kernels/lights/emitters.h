@@ -95,9 +95,11 @@ GLINT_HD void choose_triangles(Each<Paths, Emitter>& emitter, Each<Paths, LightC
 
 /// For triangles, and the spheres and disks in `round`.
 template <class Paths>
-GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Paths round, const SceneView& scene,
-                              Each<Paths, Emitter>& emitter, const Each<Paths, Receiver>& receiver,
-                              Each<Paths, LightChoice>& choice, const Each<Paths, uint32_t>& seed) {
+GLINT_HD Each<Paths, EmitterPoint> sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Paths round,
+                                                   const SceneView& scene, Each<Paths, Emitter>& emitter,
+                                                   const Each<Paths, Receiver>& receiver,
+                                                   Each<Paths, LightChoice>& choice,
+                                                   const Each<Paths, uint32_t>& seed) {
     if (!scene.lights.emission_maps.empty()) {
         fetch_into<sample_emission_map>(
             choice,
@@ -149,12 +151,18 @@ GLINT_HD void sample_surfaces(Each<Paths, LightSample>& light, Paths paths, Path
             return chosen.weigh(towards(at, of, lit));
         },
         point, emitter, receiver, choice);
+    return point;
 }
 
-template <class Paths>
+struct NoNote {
+    template <class... Args>
+    GLINT_HD void operator()(const Args&... /*args*/) const {}
+};
+
+template <class Paths, class Note>
 GLINT_HD void sample_emitters(Each<Paths, LightSample>& light, Paths paths, const SceneView& scene,
                               const Each<Paths, Receiver>& receiver, const Each<Paths, GroupChoice>& group,
-                              const Each<Paths, Vec4>& u, const Each<Paths, uint32_t>& seed) {
+                              const Each<Paths, Vec4>& u, const Each<Paths, uint32_t>& seed, Note note) {
     const LightView& lights = scene.lights;
     auto way = compute(
         paths,
@@ -187,18 +195,35 @@ GLINT_HD void sample_emitters(Each<Paths, LightSample>& light, Paths paths, cons
         },
         emitter, receiver, choice);
     if (instances) choose_triangles(emitter, choice, instances, scene, receiver, u);
-    if (paths - points) sample_surfaces(light, paths - points, round, scene, emitter, receiver, choice, seed);
+    note(
+        points,
+        [](const EmitterChoice& leaf, const Emitter& of) {
+            return LightPoint{.emitter = leaf.emitter(), .position = of.a};
+        },
+        way, emitter);
+    if (!(paths - points)) return;
+    note(
+        paths - points,
+        [](const EmitterChoice& leaf, const Emitter& of, const EmitterPoint& at) {
+            return LightPoint{leaf.emitter(), of.primitive, at.uv, at.position, at.normal};
+        },
+        way, emitter, sample_surfaces(light, paths - points, round, scene, emitter, receiver, choice, seed));
+}
+
+/// For a hit on an object that emits.
+GLINT_HD uint32_t emitter_of(const LightView& lights, const Hit& hit) {
+    const uint32_t first = lights.first_emitter[hit.object];
+    return lights.emitters[first].kind == EmitterKind::Instance ? first : first + hit.primitive;
 }
 
 /// The density with which `sample_emitters` finds this point of an emitting surface.
 GLINT_HD_CALL float emitter_pdf(const SceneView& scene, Receiver receiver, const LightPreference& preference, Hit hit,
                                 Vec3 position) {
     const LightView& lights = scene.lights;
-    const uint32_t first = lights.first_emitter[hit.object];
-    if (first == kNone) return 0;
+    if (lights.first_emitter[hit.object] == kNone) return 0;
     const ObjectData& object = scene.geometry.objects[hit.object];
-    const bool instanced = lights.emitters[first].kind == EmitterKind::Instance;
-    Emitter emitter = lights.emitters[instanced ? first : first + hit.primitive];
+    Emitter emitter = lights.emitters[emitter_of(lights, hit)];
+    const bool instanced = emitter.kind == EmitterKind::Instance;
     if (emitter.tree_slot == kNone) return 0;
     const LightOdds odds = light_odds(promised_light(OnePath{}, lights, receiver), preference, lights.kinds);
     uint32_t group = emitter.tree_slot;

@@ -111,8 +111,10 @@ struct LightView {
     Span<HistogramBin> emission_bins;
     Span<Sun> suns;
     SkyView sky;
-    float kinds;      ///< How many it has of these three: lamps, a sky and suns.
-    Portals portals;  ///< They depend on the camera, so a device fills them in for each frame.
+    float kinds;  ///< How many it has of these three: lamps, a sky and suns.
+    // These depend on the camera, so a device fills them in for each frame.
+    uint32_t indoors;
+    Portals portals;
 };
 
 /// A number for each group of lights: the four subtrees of the light tree's root, the sky, and the suns.
@@ -139,6 +141,14 @@ GLINT_HD LightPreference unlearnt_preference(bool indoors) { return {{1, 1, 1, 1
 struct Receiver {
     Vec3 position;
     Vec3 normal;  ///< Light from behind it is of no use. Zero if light from every side is.
+};
+
+/// A point on a lamp, or the group of a distant light.
+struct LightPoint {
+    uint32_t emitter;    ///< kNone if it is distant.
+    uint32_t primitive;  ///< Or the group.
+    Vec2 uv;
+    Vec3 position, normal;
 };
 
 struct LightSample {

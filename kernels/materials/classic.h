@@ -4,7 +4,7 @@
 #include "kernels/materials/lobes/coated_diffuse.h"
 #include "kernels/materials/lobes/interface.h"
 #include "kernels/materials/lobes/reflection.h"
-#include "kernels/materials/mixture.h"
+#include "kernels/materials/responder.h"
 #include "kernels/materials/shading_points.h"
 
 namespace glint {
@@ -44,9 +44,7 @@ GLINT_HD SheetFresnel thin_dielectric(const MaterialInputs& inputs) {
 }
 
 /// A sheet is always smooth, which the compiler should know.
-GLINT_HD BsdfResponse respond_as_sheet(const SheetFresnel& fresnel, const BsdfQuery& query) {
-    return respond(Interface<SheetFresnel>{microfacets(0, 0), fresnel, 1}, query);
-}
+GLINT_HD Interface<SheetFresnel> as_sheet(const SheetFresnel& fresnel) { return {microfacets(0, 0), fresnel, 1}; }
 
 struct ClassicFamily {
     template <class Lobe>
@@ -96,18 +94,18 @@ GLINT_HD Plastic<Paths> plastic(Paths paths, const ShadingPoints<Paths>& points,
 }
 
 /// For a material of one classic lobe.
-template <class Paths, class Lobes>
-GLINT_HD void respond_classic(Each<Paths, BsdfResponse>& response, Paths paths, const Tables& tables,
-                              const Lobes& lobes, const Each<Paths, BsdfQuery>& query) {
+template <bool Singly, class Paths, class Lobes>
+GLINT_HD void respond_classic(const Responder<Singly, Paths>& responder, Paths paths, const Tables& tables,
+                              const Lobes& lobes) {
     const Paths costly = where(paths, [](const auto& lobe) { return ClassicFamily::costly(lobe); }, lobes);
     specialize(paths, costly, [&](Paths alike, auto is_costly) {
-        update(
-            response, alike,
-            [](auto lobe, auto flag, const Tables& shared, const BsdfQuery& asked) {
+        responder.of_lobe(
+            alike,
+            [](auto lobe, auto flag, const Tables& shared) {
                 ClassicFamily::pin(lobe, bool(flag), shared);
-                return respond(lobe, asked);
+                return lobe;
             },
-            lobes, is_costly, tables, query);
+            lobes, is_costly, tables);
     });
 }
 

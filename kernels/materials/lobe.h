@@ -5,6 +5,7 @@
 //
 // Both directions point away from the surface, in a frame whose +Z is the normal on the side of `wo`. The path came
 // along `wo` and light arrives along `wi`. `u.x` and `u.y` pick a direction, and `u.z` picks among alternatives.
+// One whose samples may be Delta also has `singular`, which `singular_part` describes.
 #pragma once
 
 #include "kernels/math/color.h"
@@ -34,6 +35,21 @@ struct LobeSample {
 GLINT_HD LobeSample absorbed() { return {}; }
 GLINT_HD LobeSample non_delta(Vec3 wi) { return {Scattering::NonDelta, wi}; }
 GLINT_HD LobeSample delta(Vec3 wi, Vec3 weight) { return {Scattering::Delta, wi, weight}; }
+
+GLINT_HD bool is_mirrored(Vec3 wo, Vec3 wi) { return length_squared(Vec3{-wo.x, -wo.y, wo.z} - wi) < 1e-6F; }
+
+/// What `eval` leaves out, and the probability that `sample` takes it. For Delta that is the share of the light that
+/// turns from `wi` to `wo`, times their cosines' ratio; a refracted `wi` is taken on trust. For Subsurface it is as
+/// `eval` would give it.
+template <class Lobe>
+GLINT_HD LobeValue singular_part(const Lobe& lobe, Scattering part, Vec3 wo, Vec3 wi) {
+    if constexpr (requires { lobe.singular(wo, wi); })
+        return part == Scattering::Delta ? lobe.singular(wo, wi) : LobeValue{};
+    else if constexpr (requires { lobe.walk(wo, wi); })
+        return part == Scattering::Subsurface ? lobe.walk(wo, wi) : LobeValue{};
+    else
+        return {};
+}
 
 /// Completes a NonDelta sample with what `eval` gives for it.
 GLINT_HD LobeSample weighed(Vec3 wi, const LobeValue& at) {

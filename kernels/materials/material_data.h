@@ -64,6 +64,9 @@ enum MaterialFlag : uint32_t {
     kMaterialDisperses = 1 << 26,
     kMaterialWaxy = 1 << 27,            ///< It has a subsurface weight, with or without a depth to walk in.
     kMaterialVertexEmission = 1 << 28,  ///< A field of `Material`.
+    kMaterialClearSheet = 1 << 29,      ///< A thin wall that some light may go straight through.
+    kMaterialTwoFaced = 1 << 30,        ///< It, or a material that it chooses, has a back material.
+    kMaterialPassable = 1U << 31,       ///< Shadow rays may pass it, or a material that it chooses.
 };
 
 struct alignas(16) InputData {
@@ -88,7 +91,9 @@ struct alignas(16) MaterialData {
     uint32_t priority;
     MediumData interior;  ///< With kMaterialGivenInterior.
     uint32_t first_binding, binding_count;
-    uint32_t padding[2];
+    /// Light crosses it, and all its objects are closed and face inwards. Each is a hollow in the solid round it.
+    uint32_t hollow;
+    uint32_t padding;
 
     GLINT_HD bool has(MaterialFlag flag) const { return flags & flag; }
     GLINT_HD const InputData& input(Param param) const { return inputs[uint32_t(param)]; }

@@ -19,6 +19,9 @@ struct BsdfQuery {
     /// If so, the sample is not drawn but has this direction. It is still weighed as if it were.
     uint32_t given;
     Vec3 given_direction;
+    /// For those who ask for one thing at a time: this part of the BSDF, or with Absorbed a sample. The probability of
+    /// a sample that is not NonDelta then stands in the response's `towards_light`.
+    Scattering part;
 };
 
 struct BsdfResponse {
@@ -111,7 +114,13 @@ public:
     }
 
     GLINT_HD Each<Paths, BsdfResponse> respond(Paths paths, const Each<Paths, BsdfQuery>& query) const {
-        const Paths lit = where(paths, [](const BsdfQuery& asked) { return asked.has_light != 0; }, query);
+        return respond(paths,
+                       where(paths, [](const BsdfQuery& asked) { return asked.has_light != 0; }, query), paths, query);
+    }
+
+    /// Evaluates for the paths in `lit`, and draws for those in `sampled`.
+    GLINT_HD Each<Paths, BsdfResponse> respond(Paths paths, Paths lit, Paths sampled,
+                                               const Each<Paths, BsdfQuery>& query) const {
         const auto towards_light =
             eval(lit, query, compute(lit, [](const BsdfQuery& asked) { return asked.towards_light; }, query));
 
@@ -122,7 +131,7 @@ public:
                                    : Draw{absorbed(), asked.u.z * total};
             },
             query, total_importance_);
-        (sample<Lobes>(paths, query, draw), ...);
+        (sample<Lobes>(sampled, query, draw), ...);
         const Paths non_delta =
             where(paths, [](const Draw& drawn) { return drawn.sample.scattering == Scattering::NonDelta; }, draw);
         const auto along_sample =
@@ -138,6 +147,14 @@ public:
             towards_light, draw, along_sample);
     }
 
+    /// The sum of `singular_part` towards the light.
+    GLINT_HD Each<Paths, LobeValue> singular(Paths paths, const Each<Paths, BsdfQuery>& query) const {
+        auto sum = fill(paths, LobeValue{});
+        (LobeGroup<Family, Paths, Lobes>::apply(sum, paths, tables_, AddSingular{}, query, total_importance_, sum),
+         ...);
+        return sum;
+    }
+
 private:
     struct Draw {
         LobeSample sample;
@@ -149,6 +166,16 @@ private:
         GLINT_HD LobeValue operator()(const WeightedLobe<Lobe>& part, const BsdfQuery& query, Vec3 wi, float total,
                                       const LobeValue& sum) const {
             LobeValue at = part.lobe.eval(query.wo, wi);
+            return {sum.value + at.value * part.weight,
+                    sum.pdf_solid_angle + at.pdf_solid_angle * quotient(part.importance, total)};
+        }
+    };
+
+    struct AddSingular {
+        template <class Lobe>
+        GLINT_HD LobeValue operator()(const WeightedLobe<Lobe>& part, const BsdfQuery& query, float total,
+                                      const LobeValue& sum) const {
+            LobeValue at = singular_part(part.lobe, query.part, query.wo, query.towards_light);
             return {sum.value + at.value * part.weight,
                     sum.pdf_solid_angle + at.pdf_solid_angle * quotient(part.importance, total)};
         }

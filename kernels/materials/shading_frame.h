@@ -5,13 +5,22 @@
 
 namespace glint {
 
+/// How far the mirror direction lies under the least height that it should have above the true surface.
+GLINT_HD float mirror_shortfall(Vec3 shading_normal, Vec3 true_normal, Vec3 outgoing) {
+    return min(0.9F * dot(outgoing, true_normal), 0.01F) - dot(reflect(outgoing, shading_normal), true_normal);
+}
+
+GLINT_HD bool needs_bending(Vec3 shading_normal, Vec3 true_normal, Vec3 outgoing) {
+    return !(mirror_shortfall(shading_normal, true_normal, outgoing) <= 0 && dot(outgoing, shading_normal) > 0);
+}
+
 /// Bends a shading normal just enough that the mirror direction stays above the true surface, which would otherwise
 /// show black rims (Keller et al. 2017, "The Iray light transport simulation and rendering system").
 GLINT_HD Vec3 keep_reflection_above(Vec3 shading_normal, Vec3 true_normal, Vec3 outgoing) {
-    Vec3 mirrored = reflect(outgoing, shading_normal);
-    const float shortfall = min(0.9F * dot(outgoing, true_normal), 0.01F) - dot(mirrored, true_normal);
-    if (shortfall <= 0 && dot(outgoing, shading_normal) > 0) return shading_normal;
-    return unit_or(outgoing + unit_or(mirrored + true_normal * shortfall, true_normal), true_normal);
+    if (!needs_bending(shading_normal, true_normal, outgoing)) return shading_normal;
+    Vec3 lifted =
+        reflect(outgoing, shading_normal) + true_normal * mirror_shortfall(shading_normal, true_normal, outgoing);
+    return unit_or(outgoing + unit_or(lifted, true_normal), true_normal);
 }
 
 /// A direction in the space of a texture.
@@ -84,11 +93,17 @@ GLINT_HD_CALL Vec3 bumped_normal(const SceneView& scene, Encounter met, TextureC
     return normalize_or(normal - gradient, normal);
 }
 
+/// Which paths' normals may be bent, and of those that are watched, which were.
+template <class Paths>
+struct Bending {
+    Paths allowed, watched, bent;
+};
+
 /// The frame of the base or of the coat, by `normal_map`. Without `MayBend` it is the mesh's, for Lambert.
 template <bool MayBend, class Paths>
 GLINT_HD Each<Paths, Frame> shading_frame(Paths paths, const ShadingPoints<Paths>& points, Param normal_map,
                                           const Each<Paths, Hit>& hit, const Each<Paths, Surface>& surface,
-                                          const Each<Paths, Vec3>& outgoing) {
+                                          const Each<Paths, Vec3>& outgoing, Bending<Paths>& bending) {
     const Paths oriented = MayBend ? points.with(kMaterialOriented, paths) : paths.none();
     const auto with_map = [&](Param map) {
         return keep(
@@ -114,8 +129,15 @@ GLINT_HD Each<Paths, Frame> shading_frame(Paths paths, const ShadingPoints<Paths
     update(
         normal, paths, [](Vec3 front, const Encounter& met) { return front * met.side(); }, normal, points.encounter);
     if constexpr (MayBend) {
+        const Paths glossy = (paths & bending.allowed) - points.with(kMaterialLambert, paths);
+        bending.bent = bending.bent | where(
+                                          glossy & bending.watched,
+                                          [](Vec3 unbent, const Surface& of, const Encounter& met, Vec3 towards) {
+                                              return needs_bending(unbent, of.normal * met.side(), towards);
+                                          },
+                                          normal, surface, points.encounter, outgoing);
         update(
-            normal, paths - points.with(kMaterialLambert, paths),
+            normal, glossy,
             [](Vec3 bent, const Surface& of, const Encounter& met, Vec3 towards) {
                 return keep_reflection_above(bent, of.normal * met.side(), towards);
             },

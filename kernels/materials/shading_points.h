@@ -1,21 +1,10 @@
 #pragma once
 
 #include "kernels/exec/executor.h"
+#include "kernels/materials/encounter.h"
 #include "kernels/materials/inputs.h"
 
 namespace glint {
-
-/// The material that shades a hit, and what decides which steps the hit takes.
-struct Encounter {
-    uint32_t material;
-    uint32_t flags;  ///< The material's.
-    MaterialModel model;
-    uint32_t object_flags;
-    uint32_t front;
-
-    GLINT_HD bool has(MaterialFlag flag) const { return flags & flag; }
-    GLINT_HD float side() const { return front ? 1 : -1; }
-};
 
 GLINT_HD Encounter encounter_with(const SceneView& scene, uint32_t material, uint32_t object_flags, bool front) {
     return {material, scene.materials[material].flags, scene.materials[material].model, object_flags, front};

@@ -22,7 +22,7 @@ GLINT_HD Nesting outside_everything() { return {{kNone, kNone, kNone, kNone}}; }
 struct alignas(16) MediumStack {
     Nesting nesting;
     MediumData current;
-    float travelled;  ///< From the last scattering to the ray's origin, across invisible boundaries.
+    float travelled;  ///< From the last scattering to the ray's origin, across invisible boundaries and thin walls.
 };
 
 /// The flag spares most rays from touching their MediumStack.

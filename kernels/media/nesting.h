@@ -61,6 +61,7 @@ GLINT_HD float surrounding_index(const SceneView& scene, const Nesting& nesting,
     const MaterialData& own = scene.materials[material];
     // Its index is already the ratio of the two sides'.
     if (own.model == MaterialModel::Dielectric && own.priority == 0) return 1;
+    if (own.hollow) return 1;
     const uint32_t around = filling_material(scene, front ? nesting : without(nesting, material));
     return around != kNone && scene.materials[around].has(kMaterialNests) ? interior_index(scene.materials[around]) : 1;
 }
@@ -68,12 +69,14 @@ GLINT_HD float surrounding_index(const SceneView& scene, const Nesting& nesting,
 /// Notes that the path went into or out of `entry`, a material's index or kSubsurface, at the point `at`.
 GLINT_HD_CALL void cross_into(const SceneView& scene, MediumStack& stack, uint32_t entry, bool entering,
                               TextureCoordinates at) {
+    // A hollow lies before its surface.
+    if (entry != Nesting::kSubsurface && scene.materials[entry].hollow) entering = !entering;
     const uint32_t before = stack.nesting.walking() ? kNone : filling_material(scene, stack.nesting);
     stack.nesting = entering ? with(stack.nesting, entry) : without(stack.nesting, entry);
     const uint32_t after = filling_material(scene, stack.nesting);
     // A walk goes on until it leaves its own surface.
     if (stack.nesting.walking()) return;
-    if (after == kNone) {
+    if (after == kNone || scene.materials[after].hollow) {
         stack.current = {};
     } else if (after != before) {
         stack.current = transmission_medium({scene, scene.materials[after], at});

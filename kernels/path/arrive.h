@@ -1,6 +1,7 @@
 // What a path sees where its ray ends, before it scatters.
 #pragma once
 
+#include "kernels/light_paths/weigh.h"
 #include "kernels/lights/lights.h"
 #include "kernels/path/locate.h"
 #include "kernels/path/record.h"
@@ -16,7 +17,7 @@ GLINT_HD Receiver last_receiver(const PathState& path) {
 /// Adds light that the path's own ray found.
 GLINT_HD void add_found_light(const Stage& stage, const PathState& path, Vec3 radiance) {
     const SampleRecord record = stage.record_of(path);
-    record_light(stage.frame, record, target_after(path.progress.bounces()), path.weight.throughput * radiance);
+    record_light(stage.frame, record, {path.weight.throughput * radiance, path.progress.bounces()});
     if (record.trail) record.trail->add_found(average(path.weight.throughput * radiance));
 }
 
@@ -42,7 +43,7 @@ GLINT_HD void add_background(Paths paths, Paths catching, const Stage& stage, co
         stage, path);
     paths = paths - clear;
     if (!paths) return;
-    const auto radiance =
+    auto distant =
         distant_radiance(paths, stage.scene.lights, compute<last_receiver>(paths, path),
                          light_preference(paths, stage.scene,
                                           compute(
@@ -50,6 +51,14 @@ GLINT_HD void add_background(Paths paths, Paths catching, const Stage& stage, co
                          compute(
                              paths, [](const PathState& of) { return of.ray.direction; }, path),
                          compute(paths, [](const PathState& of) { return of.weight.pdf_solid_angle; }, path));
+    fetch_into(
+        distant, weighed_paths(paths, stage),
+        [](const Stage& in, const PathState& of, const DistantRadiance& found) {
+            Vec3 sky = weighed_find(in, of, {kNone, LightOdds::kSky}, found.sky);
+            return DistantRadiance{sky, weighed_find(in, of, {kNone, LightOdds::kSuns}, found.suns)};
+        },
+        stage, path, distant);
+    const auto radiance = compute(paths, [](const DistantRadiance& of) { return of.sky + of.suns; }, distant);
     visit<add_found_light>(paths, stage, path, radiance);
     visit(
         paths & catching,
@@ -66,7 +75,13 @@ GLINT_HD void add_emitted_light(const Stage& stage, const PathState& path, const
     const float scatter_pdf = path.weight.pdf_solid_angle;
     const float light_pdf =
         scatter_pdf > 0 ? emitter_pdf(stage.scene, last_receiver(path), preference, hit, surface.position) : 0;
-    add_found_light(stage, path, inputs.emitted_radiance(met.front) * found_light_weight(scatter_pdf, light_pdf));
+    Vec3 radiance = inputs.emitted_radiance(met.front) * found_light_weight(scatter_pdf, light_pdf);
+    if (stage.records.camera_ends != nullptr) {
+        const LightPoint point{emitter_of(stage.scene.lights, hit), hit.primitive, hit.uv, surface.position,
+                               surface.normal};
+        radiance = weighed_find(stage, path, point, radiance);
+    }
+    add_found_light(stage, path, radiance);
 }
 
 /// An unlit surface shows its colour to the camera and in mirrors, and lights nothing.
@@ -105,7 +120,7 @@ GLINT_HD Paths culled(Paths paths, const Each<Paths, PathState>& path, const Sur
 
 template <ShadeKinds Kinds, class Paths>
 GLINT_HD Paths on_boundary(Paths paths, const SurfaceHits<Kinds, Paths>& hits) {
-    if (!Handles<Kinds>::kCrossings || !(hits.scene.features & kSceneBoundaries)) return paths.none();
+    if (!Handles<Kinds>::kCrossings || !(hits.scene.features & kScenePassable)) return paths.none();
     return hits.points().of_model(MaterialModel::Boundary, paths);
 }
 
@@ -119,6 +134,16 @@ GLINT_HD Paths on_shadow_catcher(Paths paths, const Stage& stage, const Each<Pat
             return (met.object_flags & kObjectShadowCatcher) && is_camera_ray(of);
         },
         path, hits.encounter);
+}
+
+template <ShadeKinds Kinds, class Paths>
+GLINT_HD Paths reflecting_paths(Paths paths, const SurfaceHits<Kinds, Paths>& hits) {
+    return where(
+        paths,
+        [](const Encounter& met) {
+            return (met.flags & (kMaterialUnlit | (met.front ? 0U : kMaterialBlackOnBack))) == 0;
+        },
+        hits.encounter);
 }
 
 /// Notes the first surface that the camera sees, and shows what is unlit. Gives the paths that go on to scatter.
@@ -135,11 +160,8 @@ GLINT_HD Paths arrive(Paths paths, const Stage& stage, const Each<Paths, PathSta
             },
             stage, path, hits.encounter, hits.hit, hits.surface, frame);
     }
-    const Paths unlit = hits.with(kMaterialUnlit, paths);
-    visit<add_unlit_color>(unlit, stage, path, hits.encounter, hits.at);
-    return where(
-        paths - unlit, [](const Encounter& met) { return met.front || !met.has(kMaterialBlackOnBack); },
-        hits.encounter);
+    visit<add_unlit_color>(hits.with(kMaterialUnlit, paths), stage, path, hits.encounter, hits.at);
+    return reflecting_paths(paths, hits);
 }
 
 }  // namespace glint

@@ -40,7 +40,7 @@ GLINT_HD Departures<Paths> bounce(Paths paths, const Stage& stage, const PathRef
     const Paths on_surface = paths - escaped - collided;
 
     // Locate: the surface, its material, and whether it is there for this path at all.
-    const SurfaceHits<Kinds, Paths> hits(on_surface, scene, path, hit, refs);
+    const SurfaceHits<Kinds, Paths> hits(on_surface, scene, path, hit, refs.media);
     const Paths unseen = hits.overridden | culled(on_surface, path, hits);
     const Paths catching = on_shadow_catcher(on_surface - unseen, stage, path, hits);
     const Paths passing = unseen | on_boundary(on_surface - catching, hits);
@@ -50,14 +50,16 @@ GLINT_HD Departures<Paths> bounce(Paths paths, const Stage& stage, const PathRef
     add_background(escaped | catching, catching, stage, path);
     add_emission(on_surface - unseen - catching, stage, path, hits);
     visit<note_catcher>(catching, stage, path);
+    visit<note_unjoinable_edge>(weighed_paths(hits.overridden, stage), stage, path, hits.encounter);
     const Paths passed = keep(passing, Named<pass_through<Can::kCrossings>>{}, scene, hits.hit, hits.surface,
                               hits.encounter, hits.joint, hits.at, refs.state, refs.media);
     if (!(shaded | collided)) return {passed, paths.none()};
 
     // Make the vertex.
     const auto outgoing = compute(shaded, [](const PathState& of) { return -of.ray.direction; }, path);
-    const auto frame =
-        shading_frame<Can::kMoreThanMatte>(shaded, hits.points(), Param::Normal, hits.hit, hits.surface, outgoing);
+    Bending<Paths> bending{shaded, weighed_paths(shaded, stage), paths.none()};
+    const auto frame = shading_frame<Can::kMoreThanMatte>(shaded, hits.points(), Param::Normal, hits.hit, hits.surface,
+                                                          outgoing, bending);
     auto vertex = compute<surface_vertex<Kinds>>(shaded, stage.frame, path, hits.surface, hits.encounter,
                                                  hits.surroundings, frame);
     update<catcher_vertex>(vertex, catching, vertex, hits.surface, hits.encounter);
@@ -71,8 +73,7 @@ GLINT_HD Departures<Paths> bounce(Paths paths, const Stage& stage, const PathRef
     const auto memory = memory_at(known, scene.learnt, path, vertex);
     const Paths training = training_paths(scattering, stage, vertex);
     visit<note_arrival>(training, stage, path, memory, vertex);
-    const auto light =
-        choose_light(where<samples_light>(scattering, vertex), known, training, stage, path, memory, vertex);
+    auto light = choose_light(where<samples_light>(scattering, vertex), known, training, stage, path, memory, vertex);
 
     // Scatter: evaluate the BSDF towards the light, and sample it or the guide.
     const auto u = random_numbers(scattering, *scene.tables, path, RandomUse::Scatter);
@@ -80,8 +81,11 @@ GLINT_HD Departures<Paths> bounce(Paths paths, const Stage& stage, const PathRef
     Guides<Paths> guides(known, scene.learnt, memory, vertex);
     guides.draw(query, vertex);
     auto response = compute<query_catcher>(catching, query);
-    update<query_phase_function>(response, scattering & collided, hit, query);
-    query_materials(response, scattering & reflecting, stage, path, hits, vertex, query);
+    query_scatterers<Kinds, false>(response, scattering & reflecting, scattering & collided, stage, path, hits.facing(),
+                                   vertex, query, bending);
+    update<with_bent_normal>(vertex, bending.bent, vertex);
+    weigh_against_light_paths(light, weighed_paths(scattering - catching, stage), stage, path, hits, vertex, response,
+                              refs);
     auto stakes = recall_stakes(known, scene.learnt, path, memory);
     // A GPU has no registers to keep a guide in while it works on the BSDF.
     if constexpr (kOnGpu) guides = Guides<Paths>(guides.guided, scene.learnt, memory, vertex);

@@ -63,8 +63,17 @@ GLINT_HD Each<Paths, LightSample> choose_light(Paths paths, Paths known, Paths t
         promise, light_preference(paths, scene, memory), scene.lights.kinds, u);
     const auto density = focus_on_zones(group, u, paths & known, scene.learnt, memory);
     visit<note_light_choice>(paths & training, stage, path, promise, group, u, density);
+    const auto note_point = [&](Paths some, auto make, const auto&... args) {
+        if (const Paths weighed = weighed_paths(some, stage))
+            visit<note_light_point>(weighed, stage, path, compute(weighed, make, args...));
+    };
+    note_point(
+        where(
+            weighed_paths(paths, stage), [](const GroupChoice& chosen) { return chosen.group >= LightOdds::kSky; },
+            group),
+        [](const GroupChoice& chosen) { return LightPoint{kNone, chosen.group}; }, group);
     auto light = sample_light(paths, scene, receiver, group, u,
-                              compute(paths, [](const PathState& of) { return of.ray.seed; }, path));
+                              compute(paths, [](const PathState& of) { return of.ray.seed; }, path), note_point);
     update<for_density>(light, paths & known, light, density);
     return light;
 }

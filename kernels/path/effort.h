@@ -64,6 +64,9 @@ GLINT_HD Each<Paths, Stakes> recall_stakes(Paths paths, const CacheView& view, c
     return stakes;
 }
 
+/// Without a limit, a white room would keep every path to the last bounce.
+GLINT_HD float most_survival(const PathProgress& progress) { return progress.bounces() > 64 ? 0.97F : 1; }
+
 /// A cell only ever spares paths. Training misses the rare bright ones that make much of the noise, so ending more
 /// paths than the throughput alone would did more harm than good.
 GLINT_HD float survival_probability(Vec3 throughput, const PathProgress& progress, const Stakes& stakes) {
@@ -71,9 +74,11 @@ GLINT_HD float survival_probability(Vec3 throughput, const PathProgress& progres
     const float plain = progress.has(kPathNonDelta) ? 1 / 0.3F : 100;
     // A likely direction is not a dim one.
     const float worth = max_component(throughput) * glass_allowance(progress) * stakes.boost;
-    // Without a limit, a white room would keep every path to the last bounce.
-    constexpr uint32_t kLongPath = 64;
-    return min(worth * max(plain, stakes.survival), progress.bounces() > kLongPath ? 0.97F : 1);
+    return min(worth * max(plain, stakes.survival), most_survival(progress));
+}
+
+GLINT_HD float light_survival_probability(Vec3 throughput, const PathProgress& progress) {
+    return min(max_component(throughput) * 2, most_survival(progress));
 }
 
 GLINT_HD float shadow_probability(Vec3 radiance, const Stakes& stakes) {

@@ -36,6 +36,16 @@ struct FrameParams {
     bool traversal_cost;
     Learning learning;
     FilmLayout film;
+    LightPaths light_paths;
+    bool photons;
+
+    // A device sets these for some of the frame's samples.
+    bool from_lights;  ///< Its paths are light paths. A pass's pixels are then their numbers.
+    LightPathPlan plan;
+
+    /// Its paths have a CameraEnd.
+    GLINT_HD bool weighs() const { return plan.count > 0 && !plan.last_resort && !from_lights; }
+    GLINT_HD uint32_t paths_in_sample() const { return from_lights ? plan.count : region.pixel_count(); }
 };
 
 }  // namespace glint

@@ -49,7 +49,7 @@ GLINT_HD Connection connect(const PathState& path, const Vertex& vertex, const L
     Vec3 radiance = path.weight.throughput * bsdf.value * light.radiance * scale;
     const bool through = MayCross && !vertex.has(kVertexInMedium) && dot(light.direction, vertex.frame.z) < 0;
     return {exit_along(vertex, light.direction, radiance.x + radiance.y + radiance.z > 0, through, true),
-            {radiance, target_after(path.progress.bounces() + 1)}};
+            {radiance, path.progress.bounces() + 1}};
 }
 
 GLINT_HD Connection after_roulette(Connection connection, const PathState& path, const Stakes& stakes) {
@@ -81,7 +81,7 @@ GLINT_HD bool has_events_left(const PathState& path) { return path.progress.even
 struct Continuation {
     Exit exit;
     Vec3 direction;
-    uint32_t starts_walk;
+    uint32_t starts_walk, passes_sheet;
     PathWeight weight;
     PathProgress progress;
 };
@@ -94,7 +94,9 @@ GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex,
     const bool starts_walk = MayCross && sample.scattering == Scattering::Subsurface;
     PathProgress progress = path.progress;
     Vec3 receiver_normal = receiver_at(vertex).normal;
-    progress.light_normal = length_squared(receiver_normal) == 0 ? 0 : pack_direction(receiver_normal);
+    const bool passes = MayCross && passes_sheet(vertex, sample);
+    const uint32_t light_normal = length_squared(receiver_normal) == 0 ? 0 : pack_direction(receiver_normal);
+    progress.light_normal = passes ? progress.light_normal : light_normal;
     if (!starts_walk && !vertex.has(kVertexOnWalk)) progress.count_bounce();
     if (sample.scattering != Scattering::Delta) progress.set(kPathNonDelta);
     progress.set(kPathLookedIn, false);
@@ -107,14 +109,17 @@ GLINT_HD Continuation continue_path(const PathState& path, const Vertex& vertex,
     return {exit_along(vertex, direction, survives, through, sample.scattering == Scattering::NonDelta),
             direction,
             starts_walk,
-            {survival < 1 ? quotient(throughput, survival) : throughput,
-             vertex.has(kVertexOnWalk) ? 0 : sample.pdf_solid_angle},
+            passes,
+            {survival < 1 ? quotient(throughput, survival) : throughput, passes ? path.weight.pdf_solid_angle
+                                                                         : vertex.has(kVertexOnWalk)
+                                                                             ? 0
+                                                                             : sample.pdf_solid_angle},
             progress};
 }
 
 GLINT_HD PathState continued_path(PathState path, const Vertex& vertex, const Continuation& next, const Lifts& lifts,
                                   const PathMemory& memory) {
-    path.memory = memory;
+    path.memory = {next.passes_sheet ? path.memory.cell : memory.cell, memory.pixel_worth};
     path.weight = next.weight;
     path.progress = next.progress;
     return moved_on(path, origin_of(next.exit, vertex, lifts), next.direction, kInfinity);
@@ -146,15 +151,17 @@ GLINT_HD Each<Paths, Lifts> find_lifts(Paths paths, const GeometryView& geometry
 }
 
 /// Gives the media beyond a surface to the rays that went through it, and those before it to the others.
-GLINT_HD void hand_on_media(const SceneView& scene, const Encounter& met, const Joint& joint,
+GLINT_HD void hand_on_media(const SceneView& scene, const Hit& hit, const Encounter& met, const Joint& joint,
                             const TextureCoordinates& at, const Connection& connection, const Continuation& next,
                             PathState& path, MediumStack& stored, ShadowRay& shadow, MediumStack& shadow_stored) {
     const MediumStack media = media_of(path.ray, stored);
     if (connection.exit.taken)
         attach_media(connection.exit.side < 0 ? media_beyond(scene, media, met, joint, at, false) : media, shadow.ray,
                      shadow_stored);
-    if (next.exit.taken && next.exit.side < 0)
-        attach_media(media_beyond(scene, media, met, joint, at, next.starts_walk), path.ray, stored);
+    if (!next.exit.taken || next.exit.side > 0) return;
+    MediumStack beyond = media_beyond(scene, media, met, joint, at, next.starts_walk);
+    beyond.travelled = next.passes_sheet ? hit.t : 0;
+    attach_media(beyond, path.ray, stored);
 }
 
 GLINT_HD bool goes_through(const Connection& connection, const Continuation& next) {
@@ -188,8 +195,8 @@ GLINT_HD Departures<Paths> leave(Paths paths, const Stage& stage, const Each<Pat
     store(paths, refs.state, continued);
     if (kMayCross && (hits.scene.features & kSceneMedia)) {
         const Paths affected = where<is_among_media>(paths, path) | where<goes_through>(paths, connection, next);
-        visit<hand_on_media>(affected, hits.scene, hits.encounter, hits.joint, hits.at, connection, next, refs.state,
-                             refs.media, refs.shadow, refs.shadow_media);
+        visit<hand_on_media>(affected, hits.scene, hits.hit, hits.encounter, hits.joint, hits.at, connection, next,
+                             refs.state, refs.media, refs.shadow, refs.shadow_media);
     }
     return {where<goes_on>(paths, next, continued), shadowed};
 }
@@ -218,7 +225,7 @@ GLINT_HD void note_catcher(const Stage& stage, const PathState& path) {
 }
 
 GLINT_HD void note_catchers_light(const Stage& stage, const PathState& path, ShadowRay& shadow) {
-    shadow.payload.target = LightTarget::Catcher;
+    shadow.payload.course |= kShadowOfCatcher;
     stage.record_of(path).features->catcher_unshadowed = luminance(shadow.payload.radiance);
 }
 

@@ -15,9 +15,12 @@ GLINT_HD Encounter first_encounter(const SceneView& scene, const PathState& path
 
 GLINT_HD Encounter chosen_encounter(const SceneView& scene, const PathState& path, const Hit& hit, const Encounter& met,
                                     const TextureCoordinates& at) {
-    return encounter_with(scene,
-                          choose_material(scene, met.material, met.front, at, hit_seed(scene, path.ray.seed, hit)),
-                          met.object_flags, met.front);
+    Encounter chosen =
+        encounter_with(scene, choose_material(scene, met.material, met.front, at, hit_seed(scene, path.ray.seed, hit)),
+                       met.object_flags, met.front);
+    // Its two sides may let different light through.
+    if (met.has(kMaterialTwoFaced)) chosen.flags = (chosen.flags | kMaterialTwoFaced) & ~kMaterialClearSheet;
+    return chosen;
 }
 
 /// Images are far larger than a CPU's caches.
@@ -28,6 +31,16 @@ GLINT_HD void prefetch_textures(const SceneView& scene, const Encounter& met, co
 }
 
 GLINT_HD bool is_among_media(const PathState& path) { return carries_media(path.ray); }
+
+/// What a material is asked about: a hit, as met from one side.
+template <class Paths>
+struct Facing {
+    ShadingPoints<Paths> points;
+    const Each<Paths, Hit>& hit;
+    const Each<Paths, Surface>& surface;
+    const Each<Paths, Surroundings>& surroundings;
+    Paths leaving_walk;
+};
 
 /// What a set of paths has hit.
 template <ShadeKinds Kinds, class Paths>
@@ -43,7 +56,7 @@ struct SurfaceHits {
     Paths overridden, leaving_walk;
 
     GLINT_HD SurfaceHits(Paths paths, const SceneView& view, const Each<Paths, PathState>& path,
-                         const Each<Paths, Hit>& traced, const PathRefs<Paths>& refs)
+                         const Each<Paths, Hit>& traced, const Ref<Paths, MediumStack>& media)
         : scene(view),
           hit(traced),
           surface(surfaces_at(paths, view.geometry, hit)),
@@ -60,7 +73,7 @@ struct SurfaceHits {
         if constexpr (Handles<Kinds>::kMoreThanMatte) {
             fetch_into<chosen_encounter>(encounter, with(kMaterialChooses, paths), scene, path, hit, encounter, at);
             among_media = among_media | where<is_among_media>(paths, path);
-            fetch_into<surroundings_of>(surroundings, among_media, scene, path, refs.media, encounter, joint);
+            fetch_into<surroundings_of>(surroundings, among_media, scene, path, media, encounter, joint);
         }
         if constexpr (Handles<Kinds>::kCrossings) {
             overridden =
@@ -71,7 +84,33 @@ struct SurfaceHits {
         hint(textured, Named<prefetch_textures>{}, scene, encounter, at);
     }
 
+    /// Those that light paths have left behind.
+    GLINT_HD SurfaceHits(Paths paths, Paths collided, const SceneView& view, const Each<Paths, LightVertex>& vertex)
+        : scene(view),
+          hit(compute(
+              paths, [](const LightVertex& of) { return of.hit; }, vertex)),
+          surface(surfaces_at(paths - collided, view.geometry, hit)),
+          encounter(compute(
+              paths, [](const LightVertex& of) { return of.encounter; }, vertex)),
+          at(fetch<texture_coordinates>(with(kMaterialTextured, paths), view.geometry, hit)),
+          joint(fill(paths, Joint{})),
+          surroundings(compute(
+              paths, [](const LightVertex& of) { return Surroundings{of.outside_index}; }, vertex)),
+          among_media(paths.none()),
+          overridden(paths.none()),
+          leaving_walk(paths.none()) {
+        update(surface, collided, [](const LightVertex& of) { return Surface{of.position}; }, vertex);
+    }
+
+    /// Gives paths that were scattered in a medium a surface that is only a position.
+    GLINT_HD void place(Paths collided, const Each<Paths, PathState>& path) {
+        update(
+            surface, collided, [](const PathState& of, const Hit& stop) { return Surface{of.ray.at(stop.t)}; }, path,
+            hit);
+    }
+
     GLINT_HD ShadingPoints<Paths> points() const { return {scene, encounter, at}; }
+    GLINT_HD Facing<Paths> facing() const { return {points(), hit, surface, surroundings, leaving_walk}; }
     GLINT_HD Paths with(MaterialFlag flag, Paths paths) const { return points().with(flag, paths); }
 
 private:

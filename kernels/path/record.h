@@ -1,30 +1,44 @@
 // Adding to a sample's record.
 #pragma once
 
+#include "kernels/light_paths/findings.h"
+#include "kernels/light_paths/splats.h"
 #include "kernels/materials/inputs.h"
 #include "kernels/path/frame_params.h"
 #include "kernels/path/state.h"
 
 namespace glint {
 
-GLINT_HD LightTarget target_after(uint32_t bounces) {
-    return LightTarget(min(bounces, uint32_t(LightTarget::Indirect)));
+GLINT_HD Vec3 clamped(const FrameParams& frame, const ShadowPayload& light) {
+    const float brightest = max_component(light.radiance);
+    const bool too_bright = frame.clamp > 0 && light.bounces() > 1 && brightest > frame.clamp;
+    return too_bright && !light.has(kShadowOfCatcher) ? light.radiance * (frame.clamp / brightest) : light.radiance;
 }
 
-GLINT_HD void record_light(const FrameParams& frame, SampleRecord record, LightTarget target, Vec3 radiance) {
-    if (frame.clamp > 0 && target == LightTarget::Indirect && max_component(radiance) > frame.clamp) {
-        radiance *= frame.clamp / max_component(radiance);
+GLINT_HD void record_light(const FrameParams& frame, SampleRecord record, const ShadowPayload& light) {
+    const Vec3 radiance = clamped(frame, light);
+    if (light.has(kShadowOfCatcher)) {
+        record.features->catcher_lit += luminance(radiance);
+        return;
     }
-    if (target != LightTarget::Catcher) record.color->radiance += radiance;
+    record.color->radiance += radiance;
     if (!record.features) return;
-    if (target == LightTarget::Emission) record.features->emission += radiance;
-    if (target == LightTarget::Direct) record.features->direct += radiance;
-    if (target == LightTarget::Catcher) record.features->catcher_lit += luminance(radiance);
+    if (light.bounces() == 0) record.features->emission += radiance;
+    if (light.bounces() == 1) record.features->direct += radiance;
 }
 
-GLINT_HD void record_sampled_light(const FrameParams& frame, SampleRecord record, LightTarget target, Vec3 radiance) {
-    record_light(frame, record, target, radiance);
-    if (record.trail) record.trail->add_direct(average(radiance));
+/// Without `TwoWay` it serves neither light paths nor a pilot.
+template <bool TwoWay>
+GLINT_HD void record_sampled_light(const FrameParams& frame, SampleRecord record, const ShadowPayload& light) {
+    if (TwoWay && frame.plan.findings != nullptr) {
+        const uint32_t number =
+            frame.from_lights ? frame.region.pixel_count() + record.light_end->place : record.camera_end->pixel;
+        return keep_find(frame.plan.findings[number], average(light.radiance), number);
+    }
+    if (TwoWay && frame.from_lights)
+        return add_splat(frame, *record.light_end, light.bounces() == 1, clamped(frame, light));
+    record_light(frame, record, light);
+    if (record.trail) record.trail->add_direct(average(light.radiance));
 }
 
 /// The colour of a surface without its lighting, as denoisers want it: glass and bare emitters count as white.

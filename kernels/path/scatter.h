@@ -24,12 +24,19 @@ GLINT_HD Lambert lambert(const MaterialInputs& inputs) {
     return {inputs.base_color() * inputs.fraction(Param::BaseWeight)};
 }
 
+GLINT_HD Vec4 planned_wavelength(const SampleRecords& records, const PathState& path) {
+    const uint32_t slot = path.progress.slot;
+    return {records.light_ends != nullptr ? records.light_ends[slot].wavelength : records.camera_ends[slot].wavelength};
+}
+
 /// A path stays RGB until it meets a dispersive surface. Its wavelength then tints it once, and holds from there on.
 template <class Paths>
-GLINT_HD void disperse(Paths paths, const Tables& tables, Each<Paths, PathState>& path,
+GLINT_HD void disperse(Paths paths, const Stage& stage, Each<Paths, PathState>& path,
                        Each<Paths, Incidence>& incidence) {
     if (!paths) return;
-    const auto u = random_numbers(paths, tables, path, RandomUse::Wavelength);
+    const auto u = stage.frame.from_lights || stage.frame.plan.joins()
+                       ? fetch<planned_wavelength>(paths, stage.records, path)
+                       : random_numbers(paths, *stage.scene.tables, path, RandomUse::Wavelength);
     update(
         path, paths,
         [](PathState of, Vec4 numbers) {
@@ -48,72 +55,64 @@ GLINT_HD void disperse(Paths paths, const Tables& tables, Each<Paths, PathState>
 }
 
 /// In the base's frame.
-template <ShadeKinds Kinds, class Paths>
-GLINT_HD Each<Paths, Frame> coat_frame(Paths paths, const SurfaceHits<Kinds, Paths>& hits,
-                                       const Each<Paths, PathState>& path, const Each<Paths, Vertex>& vertex) {
+template <class Paths>
+GLINT_HD Each<Paths, Frame> coat_frame(Paths paths, const Facing<Paths>& hits, const Each<Paths, PathState>& path,
+                                       const Each<Paths, Vertex>& vertex, Bending<Paths>& bending) {
     auto frame = fill(paths, Frame{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
-    if (const Paths tilted = hits.with(kMaterialOriented, hits.with(kMaterialCoated, paths))) {
+    if (const Paths tilted = hits.points.with(kMaterialOriented, hits.points.with(kMaterialCoated, paths))) {
         const auto outgoing = compute(tilted, [](const PathState& of) { return -of.ray.direction; }, path);
         update(
             frame, tilted,
             [](const Frame& coat, const Vertex& at) {
                 return Frame{at.frame.to_local(coat.x), at.frame.to_local(coat.y), at.frame.to_local(coat.z)};
             },
-            shading_frame<true>(tilted, hits.points(), Param::CoatNormal, hits.hit, hits.surface, outgoing), vertex);
+            shading_frame<true>(tilted, hits.points, Param::CoatNormal, hits.hit, hits.surface, outgoing, bending),
+            vertex);
     }
     return frame;
 }
 
-template <class Paths>
-GLINT_HD void take(Each<Paths, BsdfResponse>& response, Paths paths, const Each<Paths, BsdfResponse>& answer) {
-    update(response, paths, [](const BsdfResponse& of) { return of; }, answer);
-}
-
-template <ShadeKinds Kinds, class Paths>
-GLINT_HD void query_classic(Each<Paths, BsdfResponse>& response, Paths paths, const ShadingPoints<Paths>& points,
-                            const Each<Paths, Incidence>& incidence, const Each<Paths, BsdfQuery>& query) {
+template <ShadeKinds Kinds, bool Singly, class Paths>
+GLINT_HD void query_classic(const Responder<Singly, Paths>& responder, Paths paths, const ShadingPoints<Paths>& points,
+                            const Each<Paths, Incidence>& incidence) {
     const Tables& tables = *points.scene.tables;
     if (const Paths some = points.of_model(MaterialModel::Conductor, paths))
-        respond_classic(response, some, tables, points.template read<conductor>(some, incidence), query);
+        respond_classic(responder, some, tables, points.template read<conductor>(some, incidence));
     if (const Paths some = points.of_model(MaterialModel::Plastic, paths))
-        take(response, some, plastic(some, points, incidence).respond(some, query));
+        responder.of_mixture(some, plastic(some, points, incidence));
     if constexpr (Handles<Kinds>::kCrossings) {
         if (const Paths some = points.of_model(MaterialModel::Dielectric, paths))
-            respond_classic(response, some, tables, points.template read<dielectric>(some, incidence), query);
+            respond_classic(responder, some, tables, points.template read<dielectric>(some, incidence));
         if (const Paths some = points.of_model(MaterialModel::ThinDielectric, paths))
-            update<respond_as_sheet>(response, some, points.template read<thin_dielectric>(some), query);
+            responder.of_lobe(some, Named<as_sheet>{}, points.template read<thin_dielectric>(some));
     }
 }
 
-template <ShadeKinds Kinds, class Paths>
-GLINT_HD void query_materials(Each<Paths, BsdfResponse>& response, Paths paths, const Stage& stage,
-                              Each<Paths, PathState>& path, const SurfaceHits<Kinds, Paths>& hits,
-                              const Each<Paths, Vertex>& vertex, const Each<Paths, BsdfQuery>& query) {
+/// Answers the queries of the paths on surfaces, and of those that `collided` in a medium.
+template <ShadeKinds Kinds, bool Singly, class Paths>
+GLINT_HD void query_scatterers(Each<Paths, BsdfResponse>& response, Paths paths, Paths collided, const Stage& stage,
+                               Each<Paths, PathState>& path, const Facing<Paths>& hits,
+                               const Each<Paths, Vertex>& vertex, const Each<Paths, BsdfQuery>& query,
+                               Bending<Paths>& bending) {
     using Can = Handles<Kinds>;
-    const ShadingPoints<Paths> points = hits.points();
+    const Responder<Singly, Paths> responder(response, paths | collided, query);
+    responder.of_lobe(collided, [](const Hit& collision) { return HenyeyGreenstein{collision.uv.x}; }, hits.hit);
+    const ShadingPoints<Paths>& points = hits.points;
     const Paths matte = Can::kMoreThanMatte ? points.with(kMaterialLambert, paths) : paths;
-    if (matte) update<respond<Lambert>>(response, matte, points.template read<lambert>(matte), query);
-    update(
-        response, paths & hits.leaving_walk,
-        [](const BsdfQuery& asked) { return respond(DiffuseTransmission{}, asked); }, query);
+    if (matte) responder.of_lobe(matte, [](const Lambert& lobe) { return lobe; }, points.template read<lambert>(matte));
+    responder.of_lobe(paths & hits.leaving_walk, [] { return DiffuseTransmission{}; });
     paths = paths - matte - hits.leaving_walk;
     if (!paths) return;
 
-    auto incidence = compute<incidence_at>(paths, stage.frame, path, hits.encounter, hits.surroundings, query);
+    auto incidence = compute<incidence_at>(paths, stage.frame, path, points.encounter, hits.surroundings, query);
     const Paths layers = Can::kClassic ? points.of_model(MaterialModel::Layered, paths) : paths;
-    if constexpr (Can::kClassic) query_classic<Kinds>(response, paths - layers, points, incidence, query);
+    if constexpr (Can::kClassic) query_classic<Kinds>(responder, paths - layers, points, incidence);
     if constexpr (Can::kLayers) {
         if (!layers) return;
-        if constexpr (Can::kCrossings)
-            disperse(points.with(kMaterialDisperses, layers), *stage.scene.tables, path, incidence);
-        take(response, layers,
-             layered<Can::kCrossings>(layers, points, incidence, coat_frame(layers, hits, path, vertex))
-                 .respond(layers, query));
+        if constexpr (Can::kCrossings) disperse(points.with(kMaterialDisperses, layers), stage, path, incidence);
+        responder.of_mixture(layers, layered<Can::kCrossings>(layers, points, incidence,
+                                                              coat_frame(layers, hits, path, vertex, bending)));
     }
-}
-
-GLINT_HD BsdfResponse query_phase_function(const Hit& collision, const BsdfQuery& query) {
-    return respond(HenyeyGreenstein{collision.uv.x}, query);
 }
 
 /// A shadow catcher takes only the light's sample, with no other to weigh it against, and ends the path.

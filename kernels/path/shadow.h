@@ -1,7 +1,8 @@
+// What becomes of a shadow ray: it may pass invisible boundaries and thin walls, and cross media.
 #pragma once
 
-#include "kernels/path/crossing.h"
-#include "kernels/path/record.h"
+#include "kernels/light_paths/ask.h"
+#include "kernels/path/arrive.h"
 
 namespace glint {
 
@@ -10,60 +11,90 @@ GLINT_HD Vec3 segment_transmittance(const SceneView& scene, const MediumStack& s
     return transmittance(segment.medium, segment.length);
 }
 
-/// Completes a shadow ray that met no surface. Enough for scenes without kSceneBoundaries.
-GLINT_HD void add_unoccluded_light(const SceneView& scene, const FrameParams& frame, const ShadowRay& shadow,
+/// Completes a shadow ray that met no surface.
+template <bool TwoWay>
+GLINT_HD void add_unoccluded_light(const SceneView& scene, const FrameParams& frame, ShadowRay shadow,
                                    const MediumStack& media, SampleRecord record) {
-    Vec3 radiance = shadow.payload.radiance;
     if (in_medium(scene, shadow.ray))
-        radiance *= segment_transmittance(scene, media_of(shadow.ray, media), shadow.ray, shadow.ray.t_max);
-    record_sampled_light(frame, record, shadow.payload.target, radiance);
+        shadow.payload.radiance *=
+            segment_transmittance(scene, media_of(shadow.ray, media), shadow.ray, shadow.ray.t_max);
+    record_sampled_light<TwoWay>(frame, record, shadow.payload);
 }
 
-/// If the hit is on an invisible boundary that touches no other kind of surface, moves the ray and its stack past it.
-GLINT_HD_CALL bool pass_boundary(const SceneView& scene, Hit hit, Ray& ray, MediumStack& stack) {
-    Contact contact{false, hit, surface_at(scene.geometry, hit)};
-    ContactSide side = contact_side(scene, ray, hit, contact.surface);
-    if (side.rank != ContactSide::kBoundary) return false;
-    const Contact found = may_touch(scene.contacts, hit) ? find_contact(scene, ray, hit, contact.surface) : Contact{};
-    if (found.found) {
-        contact = found;
-        side = contact_side(scene, ray, contact.hit, contact.surface);
-        if (side.rank != ContactSide::kBoundary) return false;
+/// Quick, and errs towards yes.
+GLINT_HD bool may_pass(const SceneView& scene, const FrameParams& frame, uint32_t object) {
+    const uint32_t flags = scene.materials[scene.geometry.objects[object].material].flags;
+    return flags & (frame.from_lights ? kMaterialPassable | kMaterialCullsBack | kMaterialChooses : kMaterialPassable);
+}
+
+/// Keeps the ray's end. Aiming at it again keeps the offset from carrying the ray into the light's own surface.
+GLINT_HD Ray restarted(const Ray& ray, Vec3 origin) {
+    const uint32_t seed = ray_seed(hash(ray.seed, 2), carries_media(ray), ray.seed & kRaySeesOpenShells);
+    if (ray.t_max == kInfinity) return {origin, kInfinity, ray.direction, seed};
+    Vec3 rest = ray.at(ray.t_max) - origin;
+    const float slack = 4 * kRoundoff * max_component(abs(origin) + abs(rest));
+    return {origin, dot(rest, ray.direction) > 0 ? max(length(rest) - slack, 0.0F) : 0,
+            normalize_or(rest, ray.direction), seed};
+}
+
+/// Moves the ray of `path` past a surface that a camera's path could go straight through, and takes what that takes.
+/// False if it is no such surface. A thin wall counts as a bounce, as it does for that path.
+GLINT_HD_CALL bool pass_surface(const Stage& stage, Hit hit, PathState& path, MediumStack& stored,
+                                ShadowPayload& payload) {
+    const OnePath one;
+    const SurfaceHits<kAllKinds, OnePath> hits(one, stage.scene, path, hit, stored);
+    const Encounter& met = hits.encounter;
+    if (culled(one, path, hits)) {
+        if (hits.overridden) return false;
+        if (met.has(kMaterialCullsBack) && !met.front) path.progress.set(kPathLookedIn);
+    } else if (is_camera_ray(path) && (met.object_flags & kObjectShadowCatcher)) {
+        return false;
+    } else if (met.model != MaterialModel::Boundary) {
+        if (hits.overridden || !met.has(kMaterialClearSheet) || payload.has(kShadowStopsAtSheets) ||
+            payload.bounces() >= stage.frame.max_bounces)
+            return false;
+        const Question straight{-path.ray.direction, path.ray.direction, Scattering::Delta,
+                                !payload.has(kShadowFromLens)};
+        payload.radiance *= ask(one, one.none(), stage, path, hits, straight).value;
+        if (is_black(payload.radiance)) return false;
+        ++payload.course;
+        path.progress.count_bounce();
+        path.progress.set(kPathLookedIn, false);
     }
-    const Encounter met = encounter_with(scene, side.material, 0, side.front);
-    stack = media_beyond(scene, stack, met, contact.joint, texture_coordinates(scene.geometry, contact.hit), false);
-    Vec3 origin = contact.surface.position - contact.surface.normal * (met.side() * contact.surface.error);
-    const uint32_t seed = ray_seed(hash(ray.seed, 2), false);
-    if (ray.t_max == kInfinity) {
-        ray = {origin, kInfinity, ray.direction, seed};
-    } else {
-        // Aiming at the old end again keeps the offset from carrying the ray into the light's own surface.
-        Vec3 rest = ray.at(ray.t_max) - origin;
-        const float slack = 4 * kRoundoff * max_component(abs(origin) + abs(rest));
-        ray = {origin, dot(rest, ray.direction) > 0 ? max(length(rest) - slack, 0.0F) : 0,
-               normalize_or(rest, ray.direction), seed};
-    }
+    const MediumStack media = media_beyond(stage.scene, media_of(path.ray, stored), met, hits.joint, hits.at, false);
+    path.ray = restarted(path.ray, hits.surface.position - hits.surface.normal * (met.side() * hits.surface.error));
+    attach_media(media, path.ray, stored);
     return true;
 }
 
-/// Traces and completes a shadow ray. It must run before the path's next `bounce`, so that all devices add a sample's
-/// terms in the same order. Without `Media`, the scene has none.
-template <bool Media = true, class Tracer>
-GLINT_HD void trace_shadow(const SceneView& scene, const FrameParams& frame, const ShadowRay& shadow,
-                           const MediumStack& media, SampleRecord record, Tracer& tracer) {
-    if (!Media || !(scene.features & kSceneBoundaries)) {
-        if (tracer.occluded(shadow.ray)) return;
-        return Media ? add_unoccluded_light(scene, frame, shadow, media, record)
-                     : record_sampled_light(frame, record, shadow.payload.target, shadow.payload.radiance);
-    }
-    Ray ray = shadow.ray;
-    MediumStack stack = media_of(ray, media);
-    Vec3 radiance = shadow.payload.radiance;
+/// Follows a shadow ray from surface to surface.
+template <class Tracer>
+GLINT_HD void transmit_shadow(const Stage& stage, ShadowRay shadow, MediumStack media, SampleRecord record,
+                              Tracer& tracer) {
+    PathState path{.ray = shadow.ray};
+    if (!shadow.payload.has(kShadowFromLens)) path.progress.count_bounce();
     for (uint32_t crossed = 0; crossed < PathProgress::kMostEvents; ++crossed) {
-        Hit hit = tracer.closest(ray);
-        radiance *= segment_transmittance(scene, stack, ray, hit.found() ? hit.t : ray.t_max);
-        if (!hit.found()) return record_sampled_light(frame, record, shadow.payload.target, radiance);
-        if (!pass_boundary(scene, hit, ray, stack)) return;
+        const Hit hit = tracer.closest(path.ray);
+        if (hit.found() && !may_pass(stage.scene, stage.frame, hit.object)) return;
+        if (in_medium(stage.scene, path.ray)) {
+            shadow.payload.radiance *= segment_transmittance(stage.scene, media_of(path.ray, media), path.ray,
+                                                             hit.found() ? hit.t : path.ray.t_max);
+        }
+        if (!hit.found()) return record_sampled_light<true>(stage.frame, record, shadow.payload);
+        if (!pass_surface(stage, hit, path, media, shadow.payload)) return;
+    }
+}
+
+/// Traces and completes a shadow ray. It must run before the path's next `bounce`, so that all devices add a sample's
+/// terms in the same order. Without `General`, the scene has no media and the frame no light paths to weigh against.
+template <bool General = true, class Tracer>
+GLINT_HD void trace_shadow(const Stage& stage, const ShadowRay& shadow, const MediumStack& media, SampleRecord record,
+                           Tracer& tracer) {
+    if constexpr (General) {
+        if (shadows_may_pass(stage.scene, stage.frame)) return transmit_shadow(stage, shadow, media, record, tracer);
+        if (!tracer.occluded(shadow.ray)) add_unoccluded_light<true>(stage.scene, stage.frame, shadow, media, record);
+    } else if (!tracer.occluded(shadow.ray)) {
+        record_sampled_light<false>(stage.frame, record, shadow.payload);
     }
 }
 

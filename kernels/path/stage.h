@@ -8,6 +8,11 @@
 
 namespace glint {
 
+/// Which sample a slot holds. The pixel is one of the frame's region.
+struct SampleRequest {
+    uint32_t slot, pixel, sample;
+};
+
 /// What all paths share.
 struct Stage {
     const SceneView& scene;
@@ -16,6 +21,11 @@ struct Stage {
 
     GLINT_HD SampleRecord record_of(const PathState& path) const { return records[path.progress.slot]; }
 };
+
+/// If not, any hit stops a shadow ray of this frame.
+GLINT_HD bool shadows_may_pass(const SceneView& scene, const FrameParams& frame) {
+    return scene.features & (frame.from_lights ? kScenePassable | kSceneCulling : kScenePassable);
+}
 
 /// Where each path of a set is kept.
 template <class Paths>

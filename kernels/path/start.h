@@ -1,15 +1,13 @@
 #pragma once
 
 #include "kernels/camera/camera.h"
+#include "kernels/light_paths/scores.h"
+#include "kernels/light_paths/wavelength.h"
+#include "kernels/media/enclosure.h"
 #include "kernels/path/random.h"
 #include "kernels/path/stage.h"
 
 namespace glint {
-
-/// Which sample a slot holds. The pixel is one of the frame's region.
-struct SampleRequest {
-    uint32_t slot, pixel, sample;
-};
 
 /// A pixel of the whole image.
 struct PixelPosition {
@@ -57,6 +55,25 @@ GLINT_HD void clear_record(const SampleRecords& records, const SampleRequest& re
     if (record.trail) record.trail->count = 0;
 }
 
+GLINT_HD void start_camera_end(const Stage& stage, const SampleRequest& request, PixelPosition pixel) {
+    const LightPathPlan& plan = stage.frame.plan;
+    CameraEnd& end = stage.records.camera_ends[request.slot];
+    end.head = head_at_camera();
+    end.pixel = request.pixel;
+    if (!plan.joins()) return void(end.shrink = 1);
+    // An odd factor gives each group of partners an equal share of the pixels.
+    const uint32_t first =
+        (pixel.y * stage.frame.width + pixel.x) * 0x9e3779b9U * LightPathPlan::kPartners & (plan.count - 1);
+    end.partners = plan.first_place(request.sample) + first;
+    end.wavelength = shared_wavelength(*stage.scene.tables, stage.frame, first, request.sample);
+    end.shrink = shrink_at(request.sample);
+}
+
+/// For a camera ray, after `start_paths`.
+GLINT_HD void start_in_media(const SceneView& scene, Ray& ray, MediumStack& stored) {
+    if (scene.features & kSceneCameraInside) attach_media(camera_media(scene, ray.origin), ray, stored);
+}
+
 /// Clears the samples' records, and gives their paths from the camera.
 template <class Paths>
 GLINT_HD Each<Paths, PathState> start_paths(Paths paths, const Stage& stage,
@@ -64,6 +81,7 @@ GLINT_HD Each<Paths, PathState> start_paths(Paths paths, const Stage& stage,
     const Tables& tables = *stage.scene.tables;
     visit<clear_record>(paths, stage.records, request);
     const auto pixel = fetch<pixel_position>(paths, stage.frame, request);
+    visit<start_camera_end>(stage.records.camera_ends != nullptr ? paths : paths.none(), stage, request, pixel);
     const auto path = compute<path_without_ray>(paths, stage.frame, pixel, request);
     const auto u = random_numbers(paths, tables, path, RandomUse::Camera);
     return compute<with_camera_ray>(paths, path, stage.frame, pixel,

@@ -22,6 +22,7 @@ enum PathFlag : uint32_t {
     kPathMonochromatic = 2,  ///< Dispersion has given it one wavelength.
     kPathRefracted = 4,      ///< Its last refraction was into something.
     kPathLookedIn = 8,       ///< It has gone through a culled back since it last scattered.
+    kPathScouting = 16,      ///< A light path whose ray looks back at its distant light.
 };
 
 struct alignas(16) PathProgress {
@@ -59,11 +60,18 @@ struct PathState {
     PathMemory memory;
 };
 
-enum class LightTarget : uint32_t { Emission, Direct, Indirect, Catcher };
+enum ShadowFlag : uint32_t {
+    kShadowOfCatcher = 1 << 16,
+    kShadowFromLens = 1 << 17,  ///< It starts as a camera ray does, and ends at a light path's vertex.
+    kShadowStopsAtSheets = 1 << 18,
+};
 
 struct alignas(16) ShadowPayload {
-    Vec3 radiance;  ///< What the sample gains if nothing is in the way.
-    LightTarget target;
+    Vec3 radiance;    ///< What the sample gains if nothing is in the way.
+    uint32_t course;  ///< The whole path's bounces, plus ShadowFlags.
+
+    GLINT_HD uint32_t bounces() const { return course & 0xffff; }
+    GLINT_HD bool has(ShadowFlag flag) const { return course & flag; }
 };
 
 struct ShadowRay {

@@ -15,6 +15,8 @@ enum VertexFlag : uint32_t {
     kVertexInMedium = 32,
     kVertexOnWalk = 64,     ///< A step of a subsurface walk is no bounce: light reaches the walk where it comes out.
     kVertexSpecular = 128,  ///< Of bare metal or glass, however rough.
+    kVertexClearSheet = 256,
+    kVertexBent = 512,  ///< By `keep_reflection_above`. Noted only where light paths care.
 };
 
 struct Vertex {
@@ -48,9 +50,21 @@ GLINT_HD Vertex surface_vertex(const FrameParams& frame, const PathState& path, 
     if constexpr (Handles<Kinds>::kCrossings) {
         flags |= flag_if(met.front && !met.has(kMaterialThinWalled), kVertexEnters) |
                  flag_if(met.has(kMaterialTransmits), kVertexTransmits) |
-                 flag_if(met.has(kMaterialTransmits), kVertexSpecular) | flag_if(around.leaves_walk, kVertexLeavesWalk);
+                 flag_if(met.has(kMaterialTransmits), kVertexSpecular) |
+                 flag_if(around.leaves_walk, kVertexLeavesWalk) |
+                 flag_if(met.has(kMaterialClearSheet), kVertexClearSheet);
     }
     return {surface.position, surface.normal * met.side(), surface.error, lobes, flags};
+}
+
+GLINT_HD Vertex with_bent_normal(Vertex vertex) {
+    vertex.flags |= kVertexBent;
+    return vertex;
+}
+
+/// Shadow rays go the same way, so the path is weighed as if the vertex were not there.
+GLINT_HD bool passes_sheet(const Vertex& vertex, const LobeSample& sample) {
+    return (vertex.has(kVertexClearSheet) && sample.scattering == Scattering::Delta ? sample.wi.z : 0) < 0;
 }
 
 /// A shadow catcher is matte, whatever its material.

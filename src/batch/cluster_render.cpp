@@ -41,7 +41,7 @@ public:
     DeviceStats stats() const override {
         DeviceStats stats;
         ask(Request::Stats)(stats.closest_rays, stats.shadow_rays, stats.dropped_samples, stats.memory_bytes,
-                            stats.learning);
+                            stats.learning, stats.light_paths);
         return stats;
     }
 
@@ -84,7 +84,7 @@ public:
             case Request::Stats: {
                 const DeviceStats stats = device.stats();
                 return pack(Outcome::Done, stats.closest_rays, stats.shadow_rays, stats.dropped_samples,
-                            stats.memory_bytes, stats.learning);
+                            stats.memory_bytes, stats.learning, stats.light_paths);
             }
         }
         return pack(Outcome::Done);

@@ -135,8 +135,10 @@ private:
         const Stopwatch watch;
         const Shot shot = writer.begin(index);
         const auto warn = [&](const std::string& text) { job.warnings.push_back(text); };
-        RenderResult result = renderer_for(shot.options, job)
-                                  .render(shot.scene, shot.options, {.interrupted = interrupted_, .warn = warn});
+        const auto note = [&](const std::string& text) { job.notes.push_back(text); };
+        RenderResult result =
+            renderer_for(shot.options, job)
+                .render(shot.scene, shot.options, {.interrupted = interrupted_, .warn = warn, .note = note});
         RenderStats& stats = result.stats;
         stats.seconds.load = load_seconds;
         stats.seconds.total = load_seconds + watch.seconds();

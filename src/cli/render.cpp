@@ -45,7 +45,8 @@ void render_shot(Renderer& renderer, const Sequence& sequence, SequenceWriter& w
     RenderResult result = renderer.render(shot.scene, shot.options,
                                           {.progress = show,
                                            .interrupted = [] { return interrupt_status() != 0; },
-                                           .warn = [](const std::string& text) { print_line("warning: " + text); }});
+                                           .warn = [](const std::string& text) { print_line("warning: " + text); },
+                                           .note = [](const std::string& text) { print_line("note: " + text); }});
     result.stats.seconds.load = index == 0 ? sequence.load_seconds() : 0;
     result.stats.seconds.total = watch.seconds();
     const std::vector<WrittenImage> written = writer.write(shot, result);

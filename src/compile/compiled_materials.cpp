@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "kernels/materials/microfacet.h"
-#include "kernels/media/interior.h"
+#include "kernels/media/enclosure.h"
 
 namespace glint {
 namespace {
@@ -24,6 +24,7 @@ struct Inspector {
     bool is_smooth(Param roughness) const {
         return !data.textured(roughness) && rough_microfacets(value(roughness), 1).smooth();
     }
+    bool may_be_smooth(Param roughness) const { return data.textured(roughness) || is_smooth(roughness); }
     bool is(MaterialModel model) const { return data.model == model; }
     bool has_dielectric(Param weight) const {
         return is(MaterialModel::Layered) && !is_full(BaseMetalness) && may_be_on(weight);
@@ -51,6 +52,19 @@ struct Inspector {
                (!may_be_on(CoatWeight) || (!data.textured(CoatRoughness) && value(CoatRoughness) == 0));
     }
 
+    /// What disperses has no one transmittance.
+    bool clear_sheet() const {
+        if (is(MaterialModel::ThinDielectric)) return true;
+        return data.has(kMaterialThinWalled) && has_dielectric(TransmissionWeight) &&
+               may_be_smooth(SpecularRoughness) && !may_be_on(DispersionScale) && !data.has(kMaterialUnlit);
+    }
+
+    bool mirrors() const {
+        if (is(MaterialModel::Boundary) || is(MaterialModel::Blend) || lambert()) return false;
+        return is(MaterialModel::ThinDielectric) || may_be_smooth(SpecularRoughness) ||
+               (may_be_on(CoatWeight) && may_be_smooth(CoatRoughness));
+    }
+
     bool oriented() const {
         return data.textured(Normal) || data.textured(Bump) || data.textured(CoatNormal) || anisotropic();
     }
@@ -69,7 +83,7 @@ struct Inspector {
         const bool filled = data.has(kMaterialGivenInterior) || has_dielectric(TransmissionDepth);
         if (is(MaterialModel::ThinDielectric)) return filled;
         return transmits() && !data.has(kMaterialThinWalled) &&
-               (filled || nests() || data.priority > 0 || scene_has_fog);
+               (filled || nests() || data.hollow || data.priority > 0 || scene_has_fog);
     }
 
     bool subsurface() const {
@@ -110,7 +124,9 @@ uint32_t derived_flags(const Inspector& is, const Material& material, bool scene
            flag_if(is.anisotropic(), kMaterialAnisotropic) | flag_if(is.may_be_on(CoatWeight), kMaterialCoated) |
            flag_if(is.may_be_on(FuzzWeight), kMaterialFuzzy) | flag_if(is.may_be_on(ThinFilmWeight), kMaterialFilmed) |
            flag_if(is.transmits() && is.may_be_on(DispersionScale), kMaterialDisperses) |
-           flag_if(is.may_be_on(SubsurfaceWeight), kMaterialWaxy) |
+           flag_if(is.may_be_on(SubsurfaceWeight), kMaterialWaxy) | flag_if(is.clear_sheet(), kMaterialClearSheet) |
+           flag_if(material.back != kNone, kMaterialTwoFaced) |
+           flag_if(is.clear_sheet() || is.is(MaterialModel::Boundary), kMaterialPassable) |
            flag_if(!material.reflects_on_back && !is.transmits() && !is.subsurface(), kMaterialBlackOnBack);
 }
 
@@ -149,16 +165,17 @@ MaterialData compile_material(const Scene& scene, const Material& material, cons
 Reach own_reach(const MaterialData& data) {
     const bool cutout = Inspector{data}.cutout();
     const auto textured = [&](Param param) { return data.textured(param); };
-    return {
-        .cutout = cutout,
-        .emits = data.has(kMaterialEmits),
-        .media = data.has(kMaterialEncloses) || data.has(kMaterialSubsurface) || data.model == MaterialModel::Boundary,
-        .boundary = data.model == MaterialModel::Boundary,
-        .classic = data.model == MaterialModel::Conductor || data.model == MaterialModel::Plastic,
-        .layers = data.model == MaterialModel::Layered && !data.has(kMaterialLambert),
-        .varies = cutout || data.has(kMaterialVertexEmission) ||
-                  std::ranges::any_of(std::array{EmissionColor, EmissionLuminance, CoatWeight, CoatColor, CoatIor},
-                                      textured)};
+    return {.cutout = cutout,
+            .emits = data.has(kMaterialEmits),
+            .media = data.has(kMaterialEncloses) || data.has(kMaterialSubsurface) || data.has(kMaterialPassable),
+            .holds = may_hold_a_point(data),
+            .culls = data.has(kMaterialCullsBack),
+            .mirrors = Inspector{data}.mirrors(),
+            .classic = data.model == MaterialModel::Conductor || data.model == MaterialModel::Plastic,
+            .layers = data.model == MaterialModel::Layered && !data.has(kMaterialLambert),
+            .varies = cutout || data.has(kMaterialVertexEmission) ||
+                      std::ranges::any_of(std::array{EmissionColor, EmissionLuminance, CoatWeight, CoatColor, CoatIor},
+                                          textured)};
 }
 
 /// A blend's own emission and interior hold for its parts. Other objects may use those too, so it gets copies.
@@ -225,16 +242,13 @@ private:
     void include(uint32_t index, uint32_t chosen, int depth) {
         if (chosen >= data_.size()) fail(index, "it blends or is backed by a material that does not exist");
         link(chosen, depth + 1);
-        data_[index].flags |= data_[chosen].flags & (kMaterialTextured | kMaterialCrossed);
+        data_[index].flags |=
+            data_[chosen].flags & (kMaterialTextured | kMaterialCrossed | kMaterialTwoFaced | kMaterialPassable);
         const Reach& other = reach_[chosen];
         Reach& own = reach_[index];
-        own = {own.cutout || other.cutout,
-               own.emits || other.emits,
-               own.media || other.media,
-               own.boundary || other.boundary,
-               own.classic || other.classic,
-               own.layers || other.layers,
-               true};
+        own = {own.cutout || other.cutout,   own.emits || other.emits,   own.media || other.media,
+               own.holds || other.holds,     own.culls || other.culls,   own.mirrors || other.mirrors,
+               own.classic || other.classic, own.layers || other.layers, true};
     }
 
     const std::vector<Material>& sources_;
@@ -262,11 +276,12 @@ void CompiledMaterials::update(const Scene& scene, const CompiledTextures& textu
         data.push_back(compile_material(scene, material, textures, bound));
         solid.push_back(Inspector{data.back()}.may_be_solid() && material.back == kNone);
     }
-    solids_.keep_solid(scene, solid);
+    const std::vector<int> closures = solids_.closures(scene, solid);
     reach.clear();
     for (size_t index = 0; index < data.size(); ++index) {
         MaterialData& material = data[index];
-        material.flags |= flag_if(solid[index], kMaterialSolid);
+        material.flags |= flag_if(closures[index] > 0, kMaterialSolid);
+        material.hollow = closures[index] < 0 && material.model == MaterialModel::Layered && material.priority == 0;
         material.flags |= derived_flags({material}, sources[index], scene.fog.has_value());
         reach.push_back(own_reach(material));
     }

@@ -11,7 +11,9 @@ class CompiledMaterials {
 public:
     /// What holds for a material or any that it may choose through `back` and `blend`.
     struct Reach {
-        bool cutout = false, emits = false, media = false, boundary = false;
+        bool cutout = false, emits = false, media = false;
+        bool holds = false;  ///< A camera or a lamp may be inside it.
+        bool culls = false, mirrors = false;
         bool classic = false, layers = false;  ///< Which lobes it needs, beyond Lambert's.
         bool varies = false;  ///< Its emission is not the same at every point and on both sides that emit.
     };

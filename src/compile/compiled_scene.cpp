@@ -25,6 +25,7 @@ struct CompiledScene::Parts {
     CompiledContacts contacts;
     CompiledLights lights;
     Fog fog{};
+    Bounds enclosures;
     uint32_t features = 0;
     ShadeKinds shade_kinds = 0;
 
@@ -37,9 +38,22 @@ struct CompiledScene::Parts {
                 .textures = {materials.bindings.place(place, "texture bindings", MemoryCategory::Materials),
                              textures.texels().place(place, "texels", MemoryCategory::Textures)},
                 .fog = fog,
+                .enclosures = enclosures,
                 .tables = static_cast<const Tables*>(tables),
                 .features = features,
                 .shade_kinds = shade_kinds};
+    }
+
+    void note_enclosures() {
+        enclosures = {};
+        for (const ObjectData& object : geometry.objects.get()) {
+            if ((object.flags & kObjectHidden) || !materials.reach[object.material].holds) continue;
+            const Bounds own =
+                object.shape == Shape::Mesh ? geometry.mesh_bounds[object.mesh] : Bounds{splat(-1), splat(1)};
+            enclosures.add(transformed(own, object.to_world));
+        }
+        // Water may be only a surface.
+        if (!enclosures.empty()) enclosures.low.y = -kInfinity;
     }
 
     void note_features() {
@@ -50,7 +64,9 @@ struct CompiledScene::Parts {
             const CompiledMaterials::Reach& reach = materials.reach[object.material];
             if (reach.cutout) features |= kSceneCutouts;
             if (reach.media) features |= kSceneMedia;
-            if (reach.boundary) features |= kSceneBoundaries;
+            if (reach.culls) features |= kSceneCulling;
+            if (reach.mirrors) features |= kSceneMirrors;
+            if (materials.materials.get()[object.material].has(kMaterialPassable)) features |= kScenePassable;
             const bool catcher = object.flags & kObjectShadowCatcher;
             shade_kinds |= kind_bit(catcher ? ShadeKind::General : materials.materials.get()[object.material].kind);
         }
@@ -83,6 +99,7 @@ void CompiledScene::update(const Scene& scene) {
     parts.fog =
         scene.fog && !bounds.empty() ? Fog{compile_medium(*scene.fog), bounds.center(), bounds.radius()} : Fog{};
     parts.note_features();
+    parts.note_enclosures();
 }
 
 SceneView CompiledScene::view(const PlaceArray& place) const {

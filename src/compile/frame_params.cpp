@@ -35,7 +35,9 @@ FrameParams frame_params(const Camera& camera, const RenderSettings& settings) {
             .traversal_cost = false,
             // What a clamp takes away depends on how paths are sampled, which must then stay the same.
             .learning = settings.learning && settings.clamp == 0 ? Learning::Afresh : Learning::Off,
-            .film = {}};
+            .film = {},
+            .light_paths = settings.light_paths,
+            .photons = settings.photons};
 }
 
 }  // namespace glint

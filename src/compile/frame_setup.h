@@ -7,8 +7,9 @@
 
 namespace glint {
 
-/// The parts of a SceneView that depend on the frame: which shells are open, the portals, and whether it is indoors.
-/// They follow from the scene and the camera alone, so renders stay repeatable, and can be resumed and split.
+/// The parts of a SceneView that depend on the frame: which shells are open, the portals, whether it is indoors,
+/// and the media round the camera. They follow from the scene and the camera alone, so renders stay repeatable, and can
+/// be resumed and split.
 class FrameSetup {
 public:
     /// Call when the scene changes.
@@ -27,6 +28,7 @@ private:
     std::optional<CameraData> camera_;
     std::vector<uint8_t> open_;
     Portals portals_{};
+    std::optional<MediumStack> camera_media_;  ///< As in SceneView; none if all rays start outside.
     bool indoors_ = false, ground_truth_ = false;
 };
 

@@ -36,7 +36,7 @@ int closure_of(const Mesh& mesh) {
 
 }  // namespace
 
-void SolidFinder::keep_solid(const Scene& scene, std::vector<bool>& candidates) {
+std::vector<int> SolidFinder::closures(const Scene& scene, std::vector<bool> candidates) {
     decltype(closures_) in_use;
     const auto closure = [&](const Object& object) {
         if (object.shape != Shape::Mesh) return int{object.shape == Shape::Sphere};
@@ -45,13 +45,16 @@ void SolidFinder::keep_solid(const Scene& scene, std::vector<bool>& candidates) 
         if (is_new) entry->second = closures_.contains(mesh) ? closures_.at(mesh) : closure_of(*mesh);
         return entry->second;
     };
-    std::vector<bool> solid(candidates.size());
+    std::vector<int> found(candidates.size());
     for (const Object& object : scene.objects) {
         if (!object.visible || !candidates[object.material]) continue;
-        solid[object.material] = candidates[object.material] = closure(object) == (object.inside_out ? -1 : 1);
+        const int own = closure(object) * (object.inside_out ? -1 : 1);
+        int& all = found[object.material];
+        all = all == 0 || all == own ? own : 0;
+        candidates[object.material] = all != 0;
     }
-    candidates = std::move(solid);
     closures_ = std::move(in_use);
+    return found;
 }
 
 }  // namespace glint

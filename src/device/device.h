@@ -35,11 +35,20 @@ struct LearningStats {
     uint32_t cells = 0;  ///< That the last samples read.
 };
 
+struct LightPathStats {
+    double pilot_seconds = 0;
+    uint64_t paths = 0;
+    uint32_t paths_in_sample = 0;  ///< For the last samples.
+    float missed = 0;              ///< The share of the image's light that only photons would bring.
+    float ties = 1;                ///< The most so far. See image/ties.h.
+};
+
 struct DeviceStats {
     /// Since `begin_frame`.
     uint64_t closest_rays = 0, shadow_rays = 0, dropped_samples = 0;
     std::vector<StageTime> stages;
-    LearningStats learning;  ///< The rays and stages above include its share.
+    LearningStats learning;      ///< The rays and stages above include its share.
+    LightPathStats light_paths;  ///< Likewise.
     /// Now.
     std::array<size_t, size_t(MemoryCategory::Count)> memory_bytes{};
     /// By the last `upload`.

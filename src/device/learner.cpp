@@ -26,12 +26,6 @@ uint64_t paths_up_to(uint32_t level) {
     return uint64_t{kFirstWidth} * kFirstHeight * kTrainingSamples * first_cell_on(level + 1);
 }
 
-/// Whether training would give the same.
-bool same_paths(const FrameParams& a, const FrameParams& b) {
-    return a.camera == b.camera && a.width == b.width && a.height == b.height && a.filter == b.filter &&
-           a.seed == b.seed && a.max_bounces == b.max_bounces && a.regularization == b.regularization;
-}
-
 FrameParams training_frame(FrameParams frame, uint32_t level) {
     frame.region = {0, 0, kFirstWidth << level, kFirstHeight << level};
     frame.seed = hash(frame.seed, level + 1);
@@ -41,6 +35,11 @@ FrameParams training_frame(FrameParams frame, uint32_t level) {
 }
 
 }  // namespace
+
+bool same_paths(const FrameParams& a, const FrameParams& b) {
+    return a.camera == b.camera && a.width == b.width && a.height == b.height && a.filter == b.filter &&
+           a.seed == b.seed && a.max_bounces == b.max_bounces && a.regularization == b.regularization;
+}
 
 SceneView Recall::applied_to(SceneView scene) const {
     scene.learnt = {cache, level, scene.learnt.unlearnt};
@@ -101,6 +100,12 @@ Recall Learner::recall(uint32_t levels, Engine& engine) {
     earlier_levels_ = 0;
     if (levels < kFewestLevels || !pays(levels_[levels - 1])) return {};
     return {engine.cache(current_), levels - 1};
+}
+
+Recall Learner::recall_at(uint64_t sample, Engine& engine) {
+    uint32_t levels = 0;
+    while (learns_ && levels < levels_.size() && first_sample_of(levels) <= sample) ++levels;
+    return learns_ ? recall(levels, engine) : Recall{};
 }
 
 void Learner::render(const RenderPass& pass, Engine& engine) {

@@ -20,6 +20,9 @@ struct Recall {
     bool operator==(const Recall&) const = default;
 };
 
+/// Whether training would give the same.
+bool same_paths(const FrameParams& a, const FrameParams& b);
+
 class Learner {
 public:
     /// One may hold an earlier frame's while the other is trained.
@@ -44,6 +47,9 @@ public:
     void begin_frame(const FrameParams& frame);
     /// Trains what is due, and renders the pass an epoch at a time.
     void render(const RenderPass& pass, Engine& engine);
+
+    /// What an earlier sample read.
+    Recall recall_at(uint64_t sample, Engine& engine);
 
     const LearningStats& stats() const { return stats_; }
     size_t cache_bytes() const { return caches_used_ * sizeof(Cache); }

@@ -266,6 +266,10 @@ void finish_image(Image& image, const std::set<Aov>& wanted, Denoiser* denoiser)
     if (!wanted.contains(Aov::Normal)) drop_layer(image, "normal.");
 }
 
+void mark_photons(Image& image, const RenderSettings& settings) {
+    if (settings.photons) image.attributes["glint/photons"] = 1;
+}
+
 void describe_render(Image& image, const Scene& scene, const FrameParams& frame, const RenderOptions& options) {
     Affine to_world = frame.camera.to_world;
     to_world.origin = to_float(scene.anchor + to_double(to_world.origin));
@@ -275,6 +279,7 @@ void describe_render(Image& image, const Scene& scene, const FrameParams& frame,
     image.attributes["worldToNDC"] = world_to_ndc(to_camera, frame.camera);
     image.attributes["glint/cameraToWorld"] = exr_matrix(to_world);
     if (image.find("A") != nullptr) mark_background(image, frame.transparent_background);
+    mark_photons(image, scene.settings);
     image.attributes["glint/version"] = std::string(GLINT_VERSION);
     image.attributes["glint/seed"] = double(frame.seed);
     image.attributes["glint/options"] = shell_line(to_public_arguments(options));

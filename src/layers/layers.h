@@ -33,5 +33,7 @@ void finish_image(Image& image, const std::set<Aov>& wanted, Denoiser* denoiser)
 
 /// Puts the camera's matrices, the seed, the version and the options in the header.
 void describe_render(Image& image, const Scene& scene, const FrameParams& frame, const RenderOptions& options);
+/// Records their bias in the header, if the settings merge photons.
+void mark_photons(Image& image, const RenderSettings& settings);
 
 }  // namespace glint

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "image/ties.h"
 
 namespace glint {
 namespace {
@@ -50,6 +51,7 @@ Image picture_of(const Image& image) {
         if (is_picture(channel.name) || is_statistic(channel.name)) copy.channels.push_back(channel);
     }
     if (!copy.find("A")) std::ranges::fill(copy.add("A"), 1.0F);
+    mark_tied_pixels(copy, tied_pixels(image));
     return copy;
 }
 

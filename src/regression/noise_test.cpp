@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "image/ties.h"
 #include "regression/block_sums.h"
 
 namespace glint {
@@ -62,8 +63,12 @@ bool repeats(const Finding& later, const Finding& earlier) {
 /// within each among its blocks (Bonferroni).
 class Search {
 public:
-    Search(const Image& image, size_t channels, bool symmetric, double false_alarm_rate)
-        : width_(image.width), height_(image.height), symmetric_(symmetric), log_rate_(std::log(false_alarm_rate)) {
+    Search(const Image& image, size_t channels, bool symmetric, double ties, double false_alarm_rate)
+        : width_(image.width),
+          height_(image.height),
+          symmetric_(symmetric),
+          ties_(ties),
+          log_rate_(std::log(false_alarm_rate)) {
         const auto sizes = double(std::bit_width(std::bit_ceil(std::max(width_, height_))));
         constexpr double kSides = 2;
         const double bounds = symmetric ? 2 : 1;  // The spread is a second chance; Bennett bounds the same event.
@@ -93,12 +98,15 @@ public:
 private:
     double log_trials(const BlockGrid& grid) const { return std::log(trials_per_block_ * double(grid.blocks.size())); }
     double needed_evidence(const BlockGrid& grid) const { return log_trials(grid) - log_rate_; }
+    /// Scales a block's variance.
+    double ties_in(const BlockGrid& grid) const { return std::min(ties_, double(grid.block_size) * grid.block_size); }
 
     void test_blocks(const BlockGrid& grid, const std::string& channel) {
         const double needed = needed_evidence(grid);
         for (size_t i = 0; i < grid.blocks.size(); ++i) {
             const BlockSums& block = grid.blocks[i];
-            const double evidence = block.evidence(symmetric_), log_p_value = needed + log_rate_ - evidence;
+            const double evidence = block.evidence(symmetric_) / ties_in(grid);
+            const double log_p_value = needed + log_rate_ - evidence;
             const uint32_t left = uint32_t(i % grid.columns) * grid.block_size;
             const uint32_t top = uint32_t(i / grid.columns) * grid.block_size;
             const uint32_t width = std::min(grid.block_size, width_ - left);
@@ -132,7 +140,7 @@ private:
 
     /// Black blocks have no relative change, and are left out.
     double median_detectable_change(const BlockGrid& grid) const {
-        const double needed = needed_evidence(grid);
+        const double needed = needed_evidence(grid) * ties_in(grid);
         std::vector<double> changes;
         for (const BlockSums& block : grid.blocks) {
             if (block.level > 0) changes.push_back(block.detectable_change(needed, symmetric_));
@@ -145,7 +153,7 @@ private:
 
     uint32_t width_, height_;
     bool symmetric_;
-    double log_rate_, trials_per_block_;
+    double ties_, log_rate_, trials_per_block_;
     std::vector<Candidate> candidates_;
     NoiseResult result_;
 };
@@ -163,7 +171,7 @@ NoiseResult test_against_noise(const Image& a, const Image& b, const NoiseSettin
     if (is_transparent(a) || is_transparent(b)) names.emplace_back("A");
     const bool symmetric = a.find("samples")->values == b.find("samples")->values;
     const double tolerance = settings.tolerance + rounding_error(a) + rounding_error(b);
-    Search search(a, names.size(), symmetric, settings.false_alarm_rate);
+    Search search(a, names.size(), symmetric, std::max(tied_pixels(a), tied_pixels(b)), settings.false_alarm_rate);
     for (const std::string& name : names) {
         search.add_channel(
             pixel_sums(ChannelSource(a, name).samples(), ChannelSource(b, name).samples(), a.width, tolerance), name);

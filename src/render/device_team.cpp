@@ -22,6 +22,10 @@ void add_counts(DeviceStats& total, const DeviceStats& part) {
     total.dropped_samples += part.dropped_samples;
     total.learning = {total.learning.seconds + part.learning.seconds, total.learning.paths + part.learning.paths,
                       std::max(total.learning.cells, part.learning.cells)};
+    LightPathStats& light = total.light_paths;
+    light = {light.pilot_seconds + part.light_paths.pilot_seconds, light.paths + part.light_paths.paths,
+             std::max(light.paths_in_sample, part.light_paths.paths_in_sample),
+             max(light.missed, part.light_paths.missed), max(light.ties, part.light_paths.ties)};
     for (const StageTime& stage : part.stages) {
         const auto same = std::ranges::find(total.stages, stage.name, &StageTime::name);
         if (same == total.stages.end()) {

@@ -106,6 +106,7 @@ Film ProgressiveRender::run(const RenderHooks& hooks, RenderResult& result) {
     }
     const Stopwatch watch;
     Stopwatch since_checkpoint;
+    bool advised = !hooks.note;
     while (!finished(watch.seconds()) && !stats.interrupted) {
         if (options_.checkpoint &&
             since_checkpoint.seconds() >= options_.checkpoint_every.value_or(kDefaultCheckpointSeconds)) {
@@ -114,6 +115,11 @@ Film ProgressiveRender::run(const RenderHooks& hooks, RenderResult& result) {
             since_checkpoint.restart();
         }
         render_pass(time_limit_ - watch.seconds());
+        // Early, so that a long render can be started again.
+        if (const std::string advice = advised ? "" : photon_advice(device_.stats().light_paths); !advice.empty()) {
+            hooks.note(advice);
+            advised = true;
+        }
         const double sampled = double(done_.count - stats.resumed_spp) / (goal_ - stats.resumed_spp);
         if (hooks.progress)
             hooks.progress({done_.count, std::max(sampled, watch.seconds() / time_limit_), watch.seconds()});

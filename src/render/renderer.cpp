@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "image/codecs.h"
+#include "image/ties.h"
 #include "layers/layers.h"
 #include "render/memory_check.h"
 #include "render/progressive.h"
@@ -13,6 +14,19 @@
 #include "settings/option_codecs.h"
 
 namespace glint {
+namespace {
+
+/// A render that was resumed at its end has run no pilot, so it takes one pixel's last sample again.
+float ties_of(Device& device, const FrameParams& frame, const RenderStats& stats) {
+    if (stats.resumed_spp == stats.spp && stats.spp > 0) {
+        constexpr uint32_t kPixel[]{0};
+        device.begin_frame(frame);
+        device.render({{stats.spp - 1, 1}, kPixel});
+    }
+    return device.stats().light_paths.ties;
+}
+
+}  // namespace
 
 FrameParams frame_for(const Scene& scene, const RenderOptions& options) {
     check_image_size(scene.settings.width, scene.settings.height, 1);
@@ -60,6 +74,7 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
 
     image = develop(progressive.run(hooks, result), scene, options);
     stats.counts = device_->stats();
+    if (image.find("variance.R") != nullptr) mark_tied_pixels(image, ties_of(*device_, frame, stats));
     if (wants_surface_layers(options)) {
         device_->begin_frame(surface_frame(frame));
         device_->render({{0, 1}});
@@ -79,6 +94,15 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
         if (options.denoise) stats.seconds.denoise = watch.seconds();
     }
     return result;
+}
+
+std::string photon_advice(const LightPathStats& stats, std::string_view setting) {
+    constexpr float kNoticeable = 0.02F;
+    if (stats.missed < kNoticeable) return "";
+    return fmt::format(
+        "about {:.0f}% of the light is in caustics that are seen through glass or water, or in a mirror. "
+        "They will be dark or speckled without {}",
+        100 * stats.missed, setting);
 }
 
 ImageEncoding image_encoding(const Scene& scene, const RenderOptions& options) {

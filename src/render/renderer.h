@@ -43,6 +43,8 @@ struct RenderHooks {
     std::function<bool()> interrupted;
     /// Told of trouble that does not end the render.
     std::function<void(const std::string&)> warn;
+    /// Told of what would make the picture better.
+    std::function<void(const std::string&)> note;
 };
 
 /// Keeps its device and the compiled scene, so that the next render redoes only what differs.
@@ -70,6 +72,9 @@ FrameParams frame_for(const Scene& scene, const RenderOptions& options);
 
 /// How the options and the scene's settings want an image stored.
 ImageEncoding image_encoding(const Scene& scene, const RenderOptions& options);
+
+/// Empty unless a pilot has seen that a part of the light is missed.
+std::string photon_advice(const LightPathStats& stats, std::string_view setting = "--photons");
 
 /// What `--stats` writes.
 void write_stats(const std::filesystem::path& path, const RenderStats& stats);

@@ -28,6 +28,12 @@ JsonText learning_json(const LearningStats& learning) {
     return json.add("seconds", learning.seconds).add("paths", learning.paths).add("cells", learning.cells);
 }
 
+JsonText light_paths_json(const LightPathStats& light) {
+    JsonText json;
+    json.add("pilot_seconds", light.pilot_seconds).add("paths", light.paths);
+    return json.add("paths_in_sample", light.paths_in_sample).add("missed", double(light.missed));
+}
+
 }  // namespace
 
 void write_stats(const std::filesystem::path& path, const RenderStats& stats) {
@@ -43,6 +49,7 @@ void write_stats(const std::filesystem::path& path, const RenderStats& stats) {
     json.add("rays_per_second", stats.seconds.render > 0 ? double(stats.rays()) / stats.seconds.render : 0);
     json.add("seconds", seconds_json(stats.seconds)).add("stage_seconds", stages);
     json.add("learning", learning_json(stats.counts.learning));
+    json.add("light_paths", light_paths_json(stats.counts.light_paths));
     json.add("memory_bytes", memory_json(stats.counts));
     replace_file(path, json.on_many_lines());
 }

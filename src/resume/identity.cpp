@@ -147,7 +147,10 @@ std::string render_identity(const Scene& scene, const FrameParams& frame, const 
     add("lens shift", shift == Vec2{0, 0} ? "" : fmt::format("{},{}", shift.x, shift.y));
     add(kLayersLine, fmt::format("{}", fmt::join(kept_layers(scene, options), " ")));
     for (const OptionSpec& spec : option_table()) {
-        if (spec.identity == InIdentity::AsLine || (spec.identity == InIdentity::IfAdaptive && options.noise_target))
+        const bool changed =
+            spec.identity == InIdentity::IfChanged && spec.stored_value(scene.settings) != spec.stored_value({});
+        if (spec.identity == InIdentity::AsLine || changed ||
+            (spec.identity == InIdentity::IfAdaptive && options.noise_target))
             add(spec.name, setting_text(spec, scene, options));
     }
     return lines;

@@ -11,6 +11,7 @@ enum Trait : uint32_t {
     kLetsLightIn = 2,   ///< Transmits, or scatters below its surface.
     kSolid = 4,         ///< And has an inside with an index of refraction.
     kOwnIndexOnly = 8,  ///< And does not state the index outside it, as Mitsuba's dielectrics do.
+    kMirrors = 16,
 };
 
 /// A visible object, as the tests see it.
@@ -34,6 +35,16 @@ uint32_t own_traits(const Material& material) {
     if (model == MaterialModel::Layered &&
         (may_be_on(Param::TransmissionWeight) || may_be_on(Param::SubsurfaceWeight))) {
         traits |= material.thin_walled ? kLetsLightIn : kLetsLightIn | kSolid | kOwnIndexOnly;
+    }
+    const auto may_be_smooth = [&](Param roughness) {
+        constexpr float kRough = 0.1F;
+        return material[roughness].textured() || material[roughness].value.x < kRough;
+    };
+    const bool shiny =
+        model != MaterialModel::Layered || may_be_on(Param::SpecularWeight) || (traits & kLetsLightIn) != 0;
+    if (model == MaterialModel::ThinDielectric || (shiny && may_be_smooth(Param::SpecularRoughness)) ||
+        (may_be_on(Param::CoatWeight) && may_be_smooth(Param::CoatRoughness))) {
+        traits |= kMirrors;
     }
     return traits;
 }
@@ -185,6 +196,33 @@ bool is_filled_thin_glass(const Material& material) {
     return material.model == MaterialModel::ThinDielectric && material.interior;
 }
 
+bool has_light_through_glass(const Scene& scene, const Things& things) {
+    const auto any_thing = [&](uint32_t traits) {
+        return std::ranges::any_of(things, [&](const Thing& thing) { return (thing.traits & traits) == traits; });
+    };
+    const auto is_singular = [](const Light& light) {
+        return light.visible && (light.kind != LightKind::Sun || light.diameter_degrees == 0);
+    };
+    return (std::ranges::any_of(scene.lights, is_singular) && any_thing(kMirrors)) ||
+           (std::ranges::any_of(scene.objects, &Object::shadow_catcher) && any_thing(kMirrors | kLetsLightIn));
+}
+
+/// Water may be only a surface, above the camera.
+bool may_hold_a_camera(const Scene& scene, const Things& things) {
+    return std::ranges::any_of(scene.cameras, [&](const Camera& camera) {
+        const auto [least, most] = std::minmax(scene.settings.width, scene.settings.height);
+        const float reach = camera.projection == Projection::Orthographic ? camera.orthographic_size : camera.near_clip;
+        const float side = camera.aperture_radius + reach * float(most) / float(least);
+        const Bounds starts{{-side, -side, -camera.near_clip}, {side, side, 0}};
+        Bounds column = shifted(transformed(starts, camera.to_world), scene.anchor);
+        column.high.y = kInfinity;
+        return std::ranges::any_of(things, [&](const Thing& thing) {
+            return (thing.traits & kLetsLightIn) != 0 &&
+                   max_component(max(column.low - thing.bounds.high, thing.bounds.low - column.high)) <= 0;
+        });
+    });
+}
+
 }  // namespace
 
 MendNames mends_bearing_on(const Scene& scene) {
@@ -196,7 +234,9 @@ MendNames mends_bearing_on(const Scene& scene) {
         {"touching-surfaces", has_touching_clear_thing(things)},
         {"nested-solids", has_nested_solids(things)},
         {"normal-maps", has_direction_map(scene, is_turned) || has_direction_map(scene, lacks_blue)},
-        {"thin-glass-media", std::ranges::any_of(scene.materials, is_filled_thin_glass)}};
+        {"thin-glass-media", std::ranges::any_of(scene.materials, is_filled_thin_glass)},
+        {"light-through-glass", has_light_through_glass(scene, things)},
+        {"camera-in-medium", may_hold_a_camera(scene, things)}};
     MendNames names = scene.mends;
     for (const auto& [name, bears] : tests) {
         if (bears) names.emplace(name);

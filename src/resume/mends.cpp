@@ -41,6 +41,8 @@ constexpr Mend kMends[] = {
     {"mitsuba-lost-glow", "a lamp with a lost texture glowed"},
     {"dark-models", "a model that its own lights leave dark got no sky", "sky"},
     {"blown-out-models", "adaptive sampling judged a blown-out model unmetered", "exposure"},
+    {"light-through-glass", "point lights and sharp suns lit nothing by way of glass or mirrors"},
+    {"camera-in-medium", "a camera inside glass, water or smoke was not in it"},
 };
 
 }  // namespace

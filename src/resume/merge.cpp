@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "image/ties.h"
 #include "layers/cryptomatte.h"
 #include "layers/layers.h"
 #include "resume/identity.h"
@@ -243,8 +244,10 @@ Merged merge_parts(const std::vector<fs::path>& files) {
     Ledger ledger;
     std::optional<Accumulator> sum;
     std::vector<MendNames> applied;  // For each file.
+    double ties = 1;
     for (const fs::path& file : files) {
         Image image = read_image(file);
+        ties = std::max(ties, tied_pixels(image));
         try {
             const Part part = read_part(image);
             if (!sum) {
@@ -273,6 +276,7 @@ Merged merge_parts(const std::vector<fs::path>& files) {
     merged.image = std::move(sum.value()).take();
     write_part(merged.image, whole);
     merged.image.attributes["glint/spp"] = int(merged.spp);
+    mark_tied_pixels(merged.image, ties);
     forget_sample_range(merged.image);
     mark_missing_mends(merged.image, whole.mends);
     merged.remarks = remarks_on_mends(whole.mends, files, applied);

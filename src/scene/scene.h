@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "image/tone_map.h"
+#include "kernels/light_paths/mode.h"
 #include "scene/camera.h"
 #include "scene/light.h"
 #include "scene/material.h"
@@ -38,6 +39,8 @@ struct RenderSettings {
     PixelFilter filter = PixelFilter::BlackmanHarris;
     float clamp = 0, regularization = 0;  ///< See FrameParams.
     bool learning = true;
+    LightPaths light_paths = LightPaths::Auto;
+    bool photons = false;
     bool transparent_background = false;
     Display display;
     bool auto_exposure = false;  ///< Staging meters the picture and sets `display.exposure`.

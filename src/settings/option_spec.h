@@ -42,6 +42,7 @@ struct OptionType {
 enum class InIdentity {
     No,
     AsLine,
+    IfChanged,   ///< As a line, unless it has its default, which earlier releases' files are taken to have.
     IfAdaptive,  ///< As a line, where it decides which pixels get samples.
     ByEffect,    ///< Through the line of the scene, camera, sky or layers, or of another setting.
 };

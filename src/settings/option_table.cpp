@@ -104,6 +104,16 @@ std::vector<OptionSpec> make_table() {
         stored(&O::regularize, real("ROUGHNESS", 0, 1), &S::regularization));
     add("learning", No, "off traces plain paths, for comparison; the picture converges to the same",
         stored(&O::learning, word<bool>({{"on", true}, {"off", false}}), &S::learning));
+    add("light-paths", IfChanged, "Paths from the lights, for caustics; all but auto are for comparison",
+        stored(&O::light_paths,
+               word<LightPaths>({{"auto", LightPaths::Auto},
+                                 {"off", LightPaths::Off},
+                                 {"on", LightPaths::On},
+                                 {"only", LightPaths::Only}}),
+               &S::light_paths));
+    add("photons", IfChanged,
+        "Also merge with photons, for caustics seen through glass or water; the bias falls to zero",
+        stored(&O::photons, flag(), &S::photons));
 
     group = OptionGroup::Camera;
     add("camera", ByEffect, "One of the scene's cameras", one(&O::camera, text("NAME|INDEX")));

@@ -29,6 +29,8 @@ struct RenderOptions {
     std::optional<PixelFilter> filter;
     std::optional<float> clamp, regularize;
     std::optional<bool> learning;
+    std::optional<LightPaths> light_paths;
+    std::optional<bool> photons;
     std::optional<double> time;
 
     std::optional<std::string> camera;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "render/renderer.h"
 #include "viewer/clock.h"
 
 namespace glint::viewer {
@@ -35,12 +36,21 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved_preferen
       writer(preferences.low_priority),
       renderer(std::move(device), pictures,
                {.bind_context = std::move(bind_context),
-                .progressed = [this](const RenderStatus& news) { inbox.post([this, news] { status = news; }); },
+                .progressed = [this](const RenderStatus& news) { inbox.post([this, news] { take_status(news); }); },
                 .failed = [this](const std::exception_ptr& error) { inbox.post([this, error] { report(error); }); },
                 .low_priority = preferences.low_priority}) {}
 
 Session::~Session() {
     if (loading) loading->cancelled = true;
+}
+
+void Session::take_status(const RenderStatus& news) {
+    status = news;
+    const std::string advice = photon_advice(status.counts.light_paths, "Render > Bias > Photons");
+    // A small preview's first pilot is too rough to go by.
+    if (advice.empty() || status.samples == 0 || !picture_is_current() || advised_opening == openings) return;
+    advised_opening = openings;
+    say(Message::Kind::Warning, "Here " + advice + ".");
 }
 
 void Session::submit() {

@@ -69,6 +69,7 @@ struct Session {
     Shot shot() const;
     Projector projector() const { return {document.camera(), picture_size()}; }
 
+    void take_status(const RenderStatus& news);
     void select(Selection chosen);
     void say(Message::Kind kind, std::string text);
     void report(const std::exception_ptr& error);
@@ -81,7 +82,8 @@ struct Session {
     Document document;
     Origin origin;
     bool has_scene = false;
-    uint64_t openings = 0;  ///< How many documents there have been.
+    uint64_t openings = 0;         ///< How many documents there have been.
+    uint64_t advised_opening = 0;  ///< The last for which photons were suggested.
     Selection selection;
     Viewpoint viewpoint;
 

@@ -138,7 +138,7 @@ TEST_F(Program, ADamagedCheckpointIsRefusedAndKept) {
 }
 
 TEST_F(Program, ACudaErrorLeavesACheckpointToResume) {
-    const std::string words = arguments("--device cuda --size 4x4 --spp 90 -o ");
+    const std::string words = arguments("--device cuda --size 4x4 --spp 90 --light-paths off -o ");
     const std::string resumable = words + "a.pfm --checkpoint state --checkpoint-every 0.000001";
     EXPECT_EQ(run(emulated("GLINT_EMULATED_FAIL=kernel:7:700", resumable)).status, 3);
     EXPECT_GT(saved_samples(), 0);
@@ -221,6 +221,16 @@ TEST_F(Program, RanksThatResumeLearnWhatOneWholeRenderDoes) {
     const Outcome outcome = run(mpirun(2) + glint(uplit + " --spp 270 --checkpoint state -o shared.pfm --mpi"));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     run(glint(uplit + " --spp 270 -o alone.pfm"));
+    EXPECT_TRUE(contents("shared.pfm") == contents("alone.pfm"));
+}
+
+TEST_F(Program, RanksGiveTheCausticsOfOneRender) {
+    if (mpirun(1).empty()) GTEST_SKIP() << "built without MPI";
+    const std::string pool = "render " + (source_dir() / "tests/golden/scenes/lights/pool.json").string() +
+                             " --device cpu --threads 1 --size 30x12 --spp 40 --photons -o ";
+    const Outcome outcome = run(mpirun(2) + glint(pool + "shared.pfm --mpi"));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    run(glint(pool + "alone.pfm"));
     EXPECT_TRUE(contents("shared.pfm") == contents("alone.pfm"));
 }
 

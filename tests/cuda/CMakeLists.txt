@@ -1,7 +1,7 @@
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
 
 # These know only the seam, so they are compiled once and linked with the emulation and with the real back end.
-add_library(glint_cuda_cases OBJECT device_test.cpp fixtures.cpp learning_test.cpp)
+add_library(glint_cuda_cases OBJECT device_test.cpp fixtures.cpp learning_test.cpp light_paths_test.cpp)
 target_link_libraries(glint_cuda_cases PUBLIC glint_cpu glint_test_support)
 target_compile_options(glint_cuda_cases PRIVATE $<$<CONFIG:Release>:-O1>)
 

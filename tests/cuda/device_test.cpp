@@ -64,10 +64,15 @@ TEST_P(EveryScene, BothSchedulesAndTheCpuAgreeWithTracePath) {
         EXPECT_TRUE(same_bits(job.film_from(*cpu), reference));
         expect_same_picture(film, reference, job.frame.film);
 
-        const DeviceStats stats = wavefront->stats();
-        EXPECT_GT(stats.shadow_rays, 0U);
-        EXPECT_EQ(stats.closest_rays, fused->stats().closest_rays);
-        EXPECT_EQ(stats.shadow_rays, fused->stats().shadow_rays);
+        const DeviceStats stats = fused->stats();
+        EXPECT_GT(wavefront->stats().shadow_rays, 0U);
+        EXPECT_EQ(wavefront->stats().closest_rays, stats.closest_rays);
+        // The wavefront does not follow a shadow ray through boundaries once it has found something solid.
+        if (job.compiled.host_view().features & kScenePassable) {
+            EXPECT_LT(wavefront->stats().shadow_rays, stats.shadow_rays);
+        } else {
+            EXPECT_EQ(wavefront->stats().shadow_rays, stats.shadow_rays);
+        }
         const auto cpu_rays = double(cpu->stats().closest_rays + cpu->stats().shadow_rays);
         EXPECT_NEAR(double(stats.closest_rays + stats.shadow_rays), cpu_rays, is_emulated() ? 0 : 0.01 * cpu_rays);
     }
@@ -126,7 +131,7 @@ TEST(CudaScenes, ReachEveryKernel) {
     EXPECT_EQ(view(Contents::Media).shade_kinds, kAllKinds);
     EXPECT_FALSE(view(Contents::Layered).lights.meshes.empty());
     EXPECT_FALSE(view(Contents::Instances).bvh.top_nodes.empty());
-    const uint32_t all = kSceneCutouts | kSceneMedia | kSceneBoundaries;
+    const uint32_t all = kSceneCutouts | kSceneMedia | kScenePassable;
     EXPECT_EQ(view(Contents::Instances).features & all, 0U);
     EXPECT_EQ(view(Contents::Cutouts).features & all, kSceneCutouts);
     EXPECT_EQ(view(Contents::Media).features & all, all);

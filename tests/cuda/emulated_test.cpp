@@ -51,7 +51,8 @@ struct TinyJob : Job {
 };
 
 TEST_F(EmulatedDevice, AnyCallMayFailWithoutALeakOrAWrongPictureAndTheDeviceRecovers) {
-    const TinyJob job;
+    TinyJob job;
+    job.frame.light_paths = LightPaths::Auto;
     emulation::reset();
     auto device = open_tuned(TinyJob::kTunables);
     const std::vector<double> expected = job.run_on(*device);
@@ -75,11 +76,13 @@ TEST_F(EmulatedDevice, AnyCallMayFailWithoutALeakOrAWrongPictureAndTheDeviceReco
         }
         ASSERT_TRUE(emulation::failure_happened()) << nth;
     }
-    EXPECT_EQ(unnoticed, calls.at("cudaGraphDestroy")) << "only a release may fail unnoticed";
+    EXPECT_EQ(unnoticed, calls.at("cudaGraphDestroy") + calls.at("cudaGraphExecDestroy"))
+        << "only a release may fail unnoticed";
 }
 
 TEST_F(EmulatedDevice, TheFailureOfEveryKindOfCallIsReported) {
-    const TinyJob job;
+    TinyJob job;
+    job.frame.light_paths = LightPaths::Auto;
     emulation::reset();
     auto device = open_tuned(TinyJob::kTunables);
     job.run_on(*device);
@@ -87,7 +90,7 @@ TEST_F(EmulatedDevice, TheFailureOfEveryKindOfCallIsReported) {
         for (const uint64_t nth : {uint64_t(1), count}) {
             device.reset();
             emulation::reset();
-            emulation::inject({call, nth, call == "cudaGraphDestroy" || call == "kernel" ? 719 : 999});
+            emulation::inject({call, nth, call.ends_with("Destroy") || call == "kernel" ? 719 : 999});
             EXPECT_THROW(job.run_on(*(device = open_tuned(TinyJob::kTunables))), DeviceError) << call << " " << nth;
         }
     }
@@ -149,6 +152,7 @@ TEST_F(EmulatedDevice, SaysWhatDoesNotFit) {
 
 TEST_F(EmulatedDevice, PathsMakeDoWithTheMemoryThatIsLeft) {
     Job job(Contents::Classic);
+    job.frame.light_paths = LightPaths::Auto;
     auto device = open_tuned("");
     const std::vector<double> expected = job.film_from(*device);
     const size_t scene_bytes = device->stats().uploaded_bytes;

@@ -121,6 +121,7 @@ Job::Job(Contents contents, bool all_layers) : scene(make_scene(contents)) {
     scene.settings.width = small ? 31 : 509;
     scene.settings.height = small ? 21 : 383;
     scene.settings.learning = false;  // A card's larger frame would start to, which `reference_film` does not.
+    scene.settings.light_paths = LightPaths::Off;
     compiled.update(scene);
     frame = frame_params(scene.cameras.front(), scene.settings);
     if (!all_layers) return;

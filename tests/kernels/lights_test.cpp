@@ -148,7 +148,8 @@ protected:
     SkySample along(Vec3 direction, Vec3 normal) const {
         const LightOdds odds = odds_at({{}, normal});
         SkySample sum = eval_sky(OnePath{}, view.lights.sky, {{}, normal}, direction);
-        sum.radiance = distant_radiance(OnePath{}, view.lights, {{}, normal}, kPreference, direction, 0);
+        const auto [sky, suns] = distant_radiance(OnePath{}, view.lights, {{}, normal}, kPreference, direction, 0);
+        sum.radiance = sky + suns;
         sum.pdf_solid_angle *= odds.of[LightOdds::kSky];
         for (size_t i = 0; i < view.lights.suns.size; ++i) {
             const Sun& sun = view.lights.suns[i];

@@ -11,6 +11,7 @@ protected:
     void set_scene(Scene given) {
         scene = std::move(given);
         scene.settings.width = scene.settings.height = 64;
+        scene.settings.light_paths = LightPaths::Off;
         compiled.update(scene);
         frame = frame_params(scene.cameras.front(), scene.settings);
     }

@@ -82,7 +82,7 @@ TEST_F(Edits, AScenePaysOnlyForWhatItUses) {
     EXPECT_EQ(compiled.host_view().materials[0].kind, ShadeKind::Layered);
     scene.materials[0].set(Param::SubsurfaceWeight, 1).set(Param::Opacity, 0.5F);
     compiled.update(scene);
-    EXPECT_EQ(compiled.host_view().features, kSceneMedia | kSceneCutouts);
+    EXPECT_EQ(compiled.host_view().features, kSceneMedia | kSceneCutouts | kSceneMirrors);
 }
 
 TEST_F(Edits, ACycleOfMaterialsIsRefusedByName) {

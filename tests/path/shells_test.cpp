@@ -167,7 +167,7 @@ TEST(CompiledShells, SolidsSheetsAndDoubledFacesAreNone) {
     scene.objects[0].inside_out = true;
     compiled.update(scene);
     EXPECT_EQ(compiled.shells().size(), 1U);
-    EXPECT_EQ(compiled.host_view().features, 0U);
+    EXPECT_EQ(compiled.host_view().features, kSceneCulling);
 }
 
 }  // namespace

@@ -202,6 +202,7 @@ TEST(Transport, RegularisationLetsAPointLightCastACaustic) {
     add(scene, square(), glass(1.5F), placed({0, 0, 1}, splat(9)));
     add(scene, square(), matte(splat(0.5F)), scaling(splat(9)));
     const Camera camera{.to_world = translation({0, 0, 0.5F})};
+    scene.settings.light_paths = LightPaths::Off;
     EXPECT_TRUE(close_to(render(scene, camera).mean(), {}, 0));
     scene.settings.regularization = 0.5F;
     EXPECT_GT(render(scene, camera).mean().x, 0.1F);

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "image/ties.h"
 #include "regression/simulation.h"
 
 namespace glint {
@@ -38,6 +39,26 @@ TEST(Noise, FalseAlarmsStayUnderTheStatedRate) {
         }
         ++kind;
     }
+}
+
+TEST(Noise, PixelsThatShareTheirNoiseAreAllowedFor) {
+    // Each run of 8 pixels is a copy of its first.
+    const auto smeared = [](uint64_t seed, double ties) {
+        Image image = Simulation{noisy_ramp}.render(seed);
+        for (ImageChannel& channel : image.channels) {
+            for (size_t i = 0; i < channel.values.size(); ++i) channel.values[i] = channel.values[i & ~size_t{7}];
+        }
+        mark_tied_pixels(image, ties);
+        return image;
+    };
+    const auto alarms_with = [&](double ties) {
+        int count = 0;
+        for (uint64_t i = 0; i < 60; i += 2)
+            count += !test_against_noise(smeared(i, 1), smeared(i + 1, ties), {0.1}).findings.empty();
+        return count;
+    };
+    EXPECT_GT(alarms_with(1), 20);
+    EXPECT_LE(alarms_with(8), 3);
 }
 
 TEST(Noise, ABetterSamplerIsNoChange) {

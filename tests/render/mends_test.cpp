@@ -86,6 +86,26 @@ TEST(Mends, NormalMapsAndThinGlass) {
     EXPECT_EQ(bearing_among(ball(R"("model": "thin_dielectric", "interior": {"absorption": 1})")), "thin-glass-media");
 }
 
+TEST(Mends, LightThroughGlass) {
+    const auto lit = [](const std::string& material, const std::string& light) {
+        return bearing_among(ball(material) + R"(], "lights": [)" + light);
+    };
+    const std::string mirror = R"("base_metalness": 1, "specular_roughness": 0)";
+    EXPECT_EQ(lit(mirror, R"({"type": "point"})"), "light-through-glass");
+    EXPECT_EQ(lit(R"("coat_weight": 1)", R"({"type": "sun"})"), "light-through-glass");
+    EXPECT_EQ(lit(mirror, R"({"type": "sun", "angular_diameter": 0.53})"), "");
+    EXPECT_EQ(lit("", R"({"type": "point"})"), "");
+}
+
+TEST(Mends, ACameraInAMedium) {
+    const auto seen_from = [](const std::string& material, const std::string& position) {
+        return bearing_among(ball(material) + R"(], "cameras": [{"look_at": [0, 0, 0], "position": )" + position + "}");
+    };
+    EXPECT_EQ(seen_from(kGlass, "[0, 0, 0.5]"), "camera-in-medium");
+    EXPECT_EQ(seen_from(kGlass, "[0, 0, 3]"), "");
+    EXPECT_EQ(seen_from("", "[0, 0, 0.5]"), "");
+}
+
 TEST(Mends, ALaterReleasesMendIsCarriedByName) {
     MendRecord record{all_mends(), all_mends(), {"far-lamps"}};
     MendRecord later = record;

@@ -12,7 +12,8 @@ using testing::HasSubstr;
 
 const std::string kEveryOption =
     "--size=640x480 --spp=7 --time=0.1 --seed=4294967295 --max-bounces=0 --filter=tent --clamp=2.5 "
-    "--regularize=0.3 --learning=off --camera=left --look-from=-1,2.0000002,3e+20 --look-at=0,0,0 --up=0,0,1 "
+    "--regularize=0.3 --learning=off --light-paths=only --photons --camera=left --look-from=-1,2.0000002,3e+20 "
+    "--look-at=0,0,0 --up=0,0,1 "
     "--fov=39.3 "
     "--orthographic=2 --aperture=0.01 --focus-distance=3 --env=sky.hdr --env-color=1,0.5,0 --sky=daylight "
     "--env-strength=2 --env-rotation=-90 --transparent --stage --z-up=false --animation-time=1.5 --animation=walk "

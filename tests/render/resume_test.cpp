@@ -246,8 +246,10 @@ TEST(Team, GivesTheFasterMemberMoreRowsAndChangesNoBit) {
     std::vector<std::unique_ptr<Device>> members;
     members.push_back(std::make_unique<SlowDevice>(std::chrono::milliseconds(8), rows[0]));
     members.push_back(std::make_unique<SlowDevice>(std::chrono::milliseconds(1), rows[1]));
+    // Each member would run the pilots, and count their rays.
     const std::string line =
-        kCornellView + "--size=8x24 --spp=16 --max-bounces=4 --noise-target=0.05 --min-spp=2 --aov=variance";
+        kCornellView +
+        "--size=8x24 --spp=16 --max-bounces=4 --noise-target=0.05 --min-spp=2 --aov=variance --light-paths=off";
     const RenderOptions options = options_of(line);
     Diagnostics diagnostics;
     const RenderResult shared =

@@ -52,6 +52,7 @@ struct DiffuseTransmission {
 /// The way into a subsurface medium. The way out is DiffuseTransmission.
 struct SubsurfaceEntry {
     GLINT_HD LobeValue eval(Vec3 /*wo*/, Vec3 /*wi*/) const { return {}; }
+    GLINT_HD LobeValue walk(Vec3 wo, Vec3 wi) const { return {DiffuseTransmission{}.eval(wo, wi).value, 1}; }
     GLINT_HD LobeSample sample(Vec3 wo, Vec3 u) const {
         return {Scattering::Subsurface, DiffuseTransmission{}.sample(wo, u).wi, splat(1)};
     }

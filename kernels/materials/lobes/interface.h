@@ -31,6 +31,14 @@ struct Interface {
                 pdf * (reflected ? share : 1 - share)};
     }
 
+    GLINT_HD LobeValue singular(Vec3 wo, Vec3 wi) const {
+        FresnelSplit split = fresnel(wo.z);
+        const float share = reflection_probability(split);
+        if (wi.z > 0) return facets.smooth() && is_mirrored(wo, wi) ? LobeValue{split.reflected, share} : LobeValue{};
+        if (passes_straight()) return {split.transmitted * (facets.smooth() ? 1 : facets.unmasked(wo)), 1 - share};
+        return facets.smooth() ? LobeValue{split.transmitted * quotient(-wi.z, wo.z), 1 - share} : LobeValue{};
+    }
+
     GLINT_HD LobeSample sample(Vec3 wo, Vec3 u) const {
         Vec3 h = facets.sample_visible(wo, {u.x, u.y});
         FresnelSplit split = fresnel(dot(wo, h));

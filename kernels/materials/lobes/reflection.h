@@ -18,6 +18,10 @@ struct Reflection {
         return {fresnel(dot(wo, h)) * (pdf * facets.unmasked(wi)), pdf};
     }
 
+    GLINT_HD LobeValue singular(Vec3 wo, Vec3 wi) const {
+        return facets.smooth() && is_mirrored(wo, wi) ? LobeValue{fresnel(wo.z), 1} : LobeValue{};
+    }
+
     GLINT_HD LobeSample sample(Vec3 wo, Vec3 u) const {
         Vec3 wi = reflect(wo, facets.sample_visible(wo, {u.x, u.y}));
         if (facets.smooth()) return delta(wi, fresnel(wo.z));

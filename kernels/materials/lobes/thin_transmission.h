@@ -10,6 +10,10 @@ struct ThinTransmission {
 
     GLINT_HD LobeValue eval(Vec3 wo, Vec3 wi) const { return Reflection<White>{facets}.eval(wo, {wi.x, wi.y, -wi.z}); }
 
+    GLINT_HD LobeValue singular(Vec3 /*wo*/, Vec3 wi) const {
+        return facets.smooth() && wi.z < 0 ? LobeValue{splat(1), 1} : LobeValue{};
+    }
+
     GLINT_HD LobeSample sample(Vec3 wo, Vec3 u) const {
         LobeSample result = Reflection<White>{facets}.sample(wo, u);
         result.wi.z = -result.wi.z;

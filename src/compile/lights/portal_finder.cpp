@@ -47,7 +47,19 @@ private:
         for (Ray& ray : rays) ray.seed = hash(++next_ray_) & ~kRayFlags;
         std::vector<Hit> hits(rays.size());
         trace_(scene_, rays, hits.data());
+        for (size_t i = 0; i < rays.size(); ++i) pass_panes(rays[i], hits[i]);
         return hits;
+    }
+
+    /// Light samples go through them, so a window with a pane is a portal too.
+    void pass_panes(Ray ray, Hit& hit) const {
+        constexpr int kMostPanes = 8;
+        const auto material = [&] { return scene_.materials[scene_.geometry.objects[hit.object].material]; };
+        for (int pane = 0; pane < kMostPanes && hit.found() && material().has(kMaterialPassable); ++pane) {
+            const Surface surface = surface_at(scene_.geometry, hit);
+            ray.origin = surface.position + facing(surface.normal, ray.direction) * surface.error;
+            trace_(scene_, {&ray, 1}, &hit);
+        }
     }
 
     Receiver point_of(const Ray& ray, const Hit& hit) const {

@@ -4,11 +4,11 @@
 #include <array>
 #include <cstdio>
 #include <memory>
-#include <numbers>
 #include <vector>
 
 #include "base/files.h"
 #include "compile/tables/albedo_tables.h"
+#include "kernels/camera/camera.h"
 #include "kernels/math/color.h"
 
 namespace glint {
@@ -48,12 +48,13 @@ void compute_sobol(Tables& tables) {
     }
 }
 
-template <int Size, class Filter>
-void invert_filter(Grid<float, Size>& inverse, double radius, Filter filter) {
+template <int Size>
+void invert_filter(Grid<float, Size>& inverse, double radius, PixelFilter filter) {
     constexpr int kSteps = 1 << 16;
     const auto position = [&](double step) { return (2 * step / kSteps - 1) * radius; };
     std::vector<double> cumulative(kSteps + 1);
-    for (int i = 0; i < kSteps; ++i) cumulative[i + 1] = cumulative[i] + filter(position(i + 0.5));
+    for (int i = 0; i < kSteps; ++i)
+        cumulative[i + 1] = cumulative[i] + filter_density(filter, float(position(i + 0.5)));
     for (int entry = 0, step = 0; entry < Size; ++entry) {
         while (step < kSteps && cumulative[step] < cumulative.back() * entry / (Size - 1)) ++step;
         inverse.values[entry] = float(position(step));
@@ -61,11 +62,8 @@ void invert_filter(Grid<float, Size>& inverse, double radius, Filter filter) {
 }
 
 void compute_filters(Tables& tables) {
-    invert_filter(tables.gaussian_filter, 2, [](double x) { return std::exp(-2 * x * x) - std::exp(-8.0); });
-    invert_filter(tables.blackman_harris_filter, 1.5, [](double x) {
-        const double angle = std::numbers::pi * x / 1.5;
-        return 0.35875 + 0.48829 * std::cos(angle) + 0.14128 * std::cos(2 * angle) + 0.01168 * std::cos(3 * angle);
-    });
+    invert_filter(tables.gaussian_filter, 2, PixelFilter::Gaussian);
+    invert_filter(tables.blackman_harris_filter, 1.5, PixelFilter::BlackmanHarris);
 }
 
 /// Lists every number in order, and leaves it to the compiler to restore the braces.

@@ -3,10 +3,10 @@ if(NOT embree_FOUND)
     find_package(embree 3 REQUIRED)
 endif()
 
-set(lane_sources lanes/vector_stages.cpp small_scene_tracer.cpp)
+set(lane_sources lanes/vector_light_stages.cpp lanes/vector_stages.cpp small_scene_tracer.cpp)
 glint_library(cpu
     SOURCES cpu_device.cpp embree_tracer.cpp glint_tracer.cpp interleaved_traversal.cpp path_batch.cpp plain_stages.cpp
-            ${lane_sources}
+            plain_light_stages.cpp ${lane_sources}
     LINKS glint_device)
 target_compile_options(glint_cpu PRIVATE -fopenmp-simd)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -6,12 +6,13 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 
 #include "base/error.h"
 #include "compile/frame_setup.h"
 #include "device/cpu/path_batch.h"
-#include "device/learner.h"
+#include "device/light_paths/planner.h"
 #include "kernels/learning/fit.h"
 
 namespace glint {
@@ -57,7 +58,7 @@ private:
     std::span<const uint32_t> list_;
 };
 
-class CpuDevice final : public Device, Learner::Engine {
+class CpuDevice final : public Device, Learner::Engine, LightEngine {
 public:
     explicit CpuDevice(const CpuOptions& options)
         : accelerator_(options.accelerator),
@@ -80,6 +81,7 @@ public:
         scene_bytes_ = {};
         setup_.reset(scene);
         learner_.forget();
+        planner_.reset(scene);
         scene_ = scene.view([&](const ArrayInfo& array) {
             scene_bytes_[size_t(array.category)] += array.bytes;
             return array.data;
@@ -96,6 +98,7 @@ public:
         setup_.apply(scene_, setup_.open_shells().data());
         tracer_->set_view(scene_);
         learner_.begin_frame(frame);
+        planner_.begin_frame(frame, scene_);
         film_.assign(size_t{frame.region.pixel_count()} * frame.film.stride, 0);
         for (PathBatch& batch : batches_) batch.counters = {};
     }
@@ -132,15 +135,33 @@ public:
         stats.memory_bytes[size_t(MemoryCategory::Film)] += film_.size() * sizeof(double);
         for (const PathBatch& batch : batches_) stats.memory_bytes[size_t(MemoryCategory::Paths)] += batch.bytes();
         stats.memory_bytes[size_t(MemoryCategory::Learning)] = learner_.cache_bytes() + sums_bytes_;
+        stats.memory_bytes[size_t(MemoryCategory::Paths)] += light_memory_.size();
         stats.learning = learner_.stats();
+        stats.light_paths = planner_.stats();
         return stats;
     }
 
 private:
-    void render_samples(const RenderPass& pass, const Recall& recall) override {
+    void render_samples(const RenderPass& pass, const Recall& recall) override { planner_.render(pass, recall, *this); }
+    Recall recall_at(uint64_t sample) override { return learner_.recall_at(sample, *this); }
+
+    std::byte* light_memory(size_t bytes) override {
+        if (bytes > light_memory_.size()) light_memory_ = std::vector<std::byte>();
+        light_memory_.resize(std::max(bytes, light_memory_.size()));
+        return light_memory_.data();
+    }
+    /// It then stays in the cache, and each thread has a few batches between two waits.
+    size_t light_budget() const override { return size_t(threads_ + 2) << 21; }
+    void fill_memory(void* to, int byte, size_t bytes) override { std::memset(to, byte, bytes); }
+    void write_memory(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+    void read_memory(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+
+    void run_paths(const FrameParams& frame, const RenderPass& pass, const Recall& recall) override {
         const SceneView scene = recall.applied_to(scene_);
-        const PassContext context{scene, frame_, *tracer_, vectors_, film_.data()};
-        const Packets packets(frame_.region, pass.pixels);
+        const PassContext context{scene, frame, *tracer_, vectors_, film_.data()};
+        constexpr uint32_t kRow = LightPathPlan::kPartners;
+        const Packets packets(frame.from_lights ? PixelRegion{0, 0, kRow, frame.plan.count / kRow} : frame.region,
+                              pass.pixels);
         // Threads take a batch's worth of packets at a time, so all finish within one batch of each other.
         const size_t step = std::max<size_t>(PathBatch::kCapacity / kPacketSize / pass.samples.count, 1);
         std::atomic<size_t> next = 0;
@@ -199,6 +220,8 @@ private:
     SceneView scene_{};
     FrameSetup setup_;
     Learner learner_;
+    LightPlanner planner_;
+    std::vector<std::byte> light_memory_;
     std::array<std::unique_ptr<Cache>, Learner::kCaches> caches_;
     size_t sums_bytes_ = 0;  ///< The most that an epoch has needed.
     decltype(DeviceStats::memory_bytes) scene_bytes_{};

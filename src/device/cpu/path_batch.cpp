@@ -5,13 +5,16 @@
 #include <utility>
 
 #include "kernels/learning/train.h"
+#include "kernels/light_paths/emit.h"
+#include "kernels/light_paths/join.h"
 #include "kernels/path/bounce.h"
+#include "kernels/path/finish.h"
 #include "kernels/path/shadow.h"
 
 namespace glint {
 namespace {
 
-/// A Tracer that follows one shadow ray through boundaries. Its first hit was found with the rest of the batch.
+/// A Tracer that follows one shadow ray from surface to surface. Its first hit was found with the rest of the batch.
 struct SingleRayTracer {
     const BatchTracer& tracer;
     uint64_t& ray_count;
@@ -24,12 +27,13 @@ struct SingleRayTracer {
         tracer.closest({&ray, 1}, &hit);
         return hit;
     }
-
-    bool occluded(const Ray& ray) { return closest(ray).found(); }
 };
 
-/// Fewer paths are shaded sooner one at a time.
-constexpr size_t kFewestInLanes = 6;
+const CpuStages& stages_for(const PassContext& pass, std::span<const uint16_t> group) {
+    // Fewer paths are shaded sooner one at a time.
+    constexpr size_t kFewestInLanes = 6;
+    return stages_for(group.size() < kFewestInLanes ? VectorSet::None : pass.vectors);
+}
 
 /// Calls `body` with the slots, kGroupSize at a time.
 void in_groups(std::span<const uint16_t> slots, const auto& body) {
@@ -79,13 +83,19 @@ void PathBatch::train(const PassContext& pass, const Epoch& epoch, uint32_t firs
 void PathBatch::start_paths(const PassContext& pass) {
     active_.size = size_;
     for (uint32_t slot = 0; slot < size_; ++slot) active_.slots[slot] = Slot(slot);
-    in_groups({active_.slots.data(), size_}, [&](std::span<const Slot> group) {
-        stages_for(pass.vectors).start(stage(pass), pass.vectors, requests_.data(), paths_.data(), group);
-    });
+    if (pass.frame.from_lights) {
+        for (uint32_t slot = 0; slot < size_; ++slot)
+            paths_[slot] = start_light_path(stage(pass), requests_[slot], media_[slot]);
+    } else {
+        in_groups({active_.slots.data(), size_}, [&](std::span<const Slot> group) {
+            stages_for(pass.vectors).start(stage(pass), pass.vectors, requests_.data(), paths_.data(), group);
+        });
+        for (uint32_t slot = 0; slot < size_; ++slot) start_in_media(pass.scene, paths_[slot].ray, media_[slot]);
+    }
     for (uint32_t slot = 0; slot < size_; ++slot) active_.rays[slot] = paths_[slot].ray;
 }
 
-void PathBatch::sort_by_kind(const PassContext& pass, std::array<SlotList, size_t(ShadeKind::Count)>& groups) {
+void PathBatch::sort_by_kind(const PassContext& pass, KindLists& groups) {
     for (uint32_t i = 0; i < active_.size; ++i) {
         const Slot slot = active_.slots[i];
         hits_[slot] = traced_[i];
@@ -95,23 +105,44 @@ void PathBatch::sort_by_kind(const PassContext& pass, std::array<SlotList, size_
     }
 }
 
+void PathBatch::queue_shadows(uint64_t lanes, std::span<const Slot> group) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const Slot slot = group[std::countr_zero(lanes)];
+        shadowed_.add(slot, shadows_[slot].ray);
+    }
+}
+
+void PathBatch::join_light_paths(const PassContext& pass, const KindLists& groups) {
+    SlotList joining;
+    for (const SlotList& list : groups) {
+        for (const Slot slot : std::span(list.slots).first(list.size)) {
+            if (may_join(stage(pass), paths_[slot], hits_[slot])) joining.slots[joining.size++] = slot;
+        }
+    }
+    shadowed_.size = 0;
+    in_groups({joining.slots.data(), joining.size}, [&](std::span<const Slot> group) {
+        queue_shadows(stages_for(pass, group).join(stage(pass), pass.vectors, arrays(), group), group);
+    });
+    end_stage(CpuStage::Shade);
+    trace_shadows(pass);
+    end_stage(CpuStage::Shadow);
+}
+
 void PathBatch::shade_hits(const PassContext& pass) {
-    std::array<SlotList, size_t(ShadeKind::Count)> groups;
+    KindLists groups;
     sort_by_kind(pass, groups);
-    const PathArrays arrays{paths_.data(), media_.data(), hits_.data(), shadows_.data(), shadow_media_.data()};
+    if (pass.frame.weighs() && pass.frame.plan.joins()) join_light_paths(pass, groups);
     active_.size = shadowed_.size = 0;
     for (const SlotList& list : groups) {
         in_groups({list.slots.data(), list.size}, [&](std::span<const Slot> group) {
-            const Departures<uint64_t> left = stages_for(group.size() < kFewestInLanes ? VectorSet::None : pass.vectors)
-                                                  .bounce(stage(pass), pass.vectors, arrays, group);
+            const CpuStages& stages = stages_for(pass, group);
+            const Departures<uint64_t> left = (pass.frame.from_lights ? stages.light_bounce : stages.bounce)(
+                stage(pass), pass.vectors, arrays(), group);
             for (uint64_t rest = left.continuing; rest != 0; rest &= rest - 1) {
                 const Slot slot = group[std::countr_zero(rest)];
                 active_.add(slot, paths_[slot].ray);
             }
-            for (uint64_t rest = left.shadowed; rest != 0; rest &= rest - 1) {
-                const Slot slot = group[std::countr_zero(rest)];
-                shadowed_.add(slot, shadows_[slot].ray);
-            }
+            queue_shadows(left.shadowed, group);
         });
     }
 }
@@ -119,12 +150,12 @@ void PathBatch::shade_hits(const PassContext& pass) {
 void PathBatch::trace_shadows(const PassContext& pass) {
     const SampleRecords records = stage(pass).records;
     counters.shadow_rays += shadowed_.size;
-    if (pass.scene.features & kSceneBoundaries) {
+    if (shadows_may_pass(pass.scene, pass.frame)) {
         pass.tracer.closest(shadowed_.span(), traced_.data());
         for (uint32_t i = 0; i < shadowed_.size; ++i) {
             const Slot slot = shadowed_.slots[i];
             SingleRayTracer tracer{pass.tracer, counters.shadow_rays, &traced_[i]};
-            trace_shadow(pass.scene, pass.frame, shadows_[slot], shadow_media_[slot], records[slot], tracer);
+            transmit_shadow(stage(pass), shadows_[slot], shadow_media_[slot], records[slot], tracer);
         }
         return;
     }
@@ -137,7 +168,7 @@ void PathBatch::trace_shadows(const PassContext& pass) {
         lit.size += !blocked[i];
     }
     for (const Slot slot : std::span(lit.slots).first(lit.size))
-        add_unoccluded_light(pass.scene, pass.frame, shadows_[slot], shadow_media_[slot], records[slot]);
+        add_unoccluded_light<true>(pass.scene, pass.frame, shadows_[slot], shadow_media_[slot], records[slot]);
 }
 
 void PathBatch::measure_traversal(const PassContext& pass) {
@@ -161,13 +192,9 @@ void PathBatch::run_paths(const PassContext& pass) {
 }
 
 void PathBatch::fold_samples(const PassContext& pass) {
-    const FilmLayout layout = pass.frame.film;
     const SampleRecords records = stage(pass).records;
     for (uint32_t slot = 0; slot < size_; ++slot) {
-        double* pixel = pass.film + size_t{requests_[slot].pixel} * layout.stride;
-        const SampleRecord sample = records[slot];
-        if (!fold_sample(layout, pixel, requests_[slot].sample, *sample.color, sample.features))
-            ++counters.dropped_samples;
+        if (!finish_path(pass.frame, pass.film, requests_[slot], records[slot])) ++counters.dropped_samples;
     }
 }
 

@@ -53,6 +53,8 @@ private:
         uint32_t size = 0;
     };
 
+    using KindLists = std::array<SlotList, size_t(ShadeKind::Count)>;
+
     /// Rays side by side for the tracer, and the path of each.
     struct RayQueue {
         PerPath<Ray> rays;
@@ -70,12 +72,17 @@ private:
         return {pass.scene,
                 pass.frame,
                 {colors_.data(), pass.frame.film.needs_features() ? features_.data() : nullptr,
-                 pass.frame.learning == Learning::Training ? trails_.data() : nullptr}};
+                 pass.frame.learning == Learning::Training ? trails_.data() : nullptr,
+                 pass.frame.weighs() ? camera_ends_.data() : nullptr,
+                 pass.frame.from_lights ? light_ends_.data() : nullptr}};
     }
 
     void start_paths(const PassContext& pass);
-    void sort_by_kind(const PassContext& pass, std::array<SlotList, size_t(ShadeKind::Count)>& groups);
+    PathArrays arrays() { return {paths_.data(), media_.data(), hits_.data(), shadows_.data(), shadow_media_.data()}; }
+    void sort_by_kind(const PassContext& pass, KindLists& groups);
+    void join_light_paths(const PassContext& pass, const KindLists& groups);
     void shade_hits(const PassContext& pass);
+    void queue_shadows(uint64_t lanes, std::span<const Slot> group);
     void trace_shadows(const PassContext& pass);
     void measure_traversal(const PassContext& pass);
     void run_paths(const PassContext& pass);
@@ -90,6 +97,8 @@ private:
     PerPath<ShadowRay> shadows_;
     PerPath<SampleColor> colors_;
     PerPath<SampleFeatures> features_;
+    PerPath<CameraEnd> camera_ends_;
+    PerPath<LightEnd> light_ends_;
     std::vector<Trail> trails_;  ///< Empty until the first training.
     RayQueue active_, shadowed_;
     PerPath<Hit> traced_;  ///< In the order of the queue last traced.

@@ -14,9 +14,7 @@ void start(const Stage& stage, VectorSet, const SampleRequest* requests, PathSta
                                                   std::span<const uint16_t> slots) {
     Departures<uint64_t> all{};
     for (int lane = 0; const uint16_t slot : slots) {
-        const Departures<OnePath> left = bounce<kAllKinds>(OnePath{}, stage,
-                                                           {arrays.states[slot], arrays.media[slot], arrays.hits[slot],
-                                                            arrays.shadows[slot], arrays.shadow_media[slot]});
+        const Departures<OnePath> left = bounce<kAllKinds>(OnePath{}, stage, arrays.at(slot));
         all.continuing |= uint64_t{left.continuing.present} << lane;
         all.shadowed |= uint64_t{left.shadowed.present} << lane++;
     }
@@ -25,6 +23,6 @@ void start(const Stage& stage, VectorSet, const SampleRequest* requests, PathSta
 
 }  // namespace
 
-const CpuStages kPlainStages{start, bounce_each};
+const CpuStages kPlainStages{start, bounce_each, light_bounce_each, join_each};
 
 }  // namespace glint

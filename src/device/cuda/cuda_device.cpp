@@ -20,7 +20,8 @@ cudaDeviceProp select_card(int index) {
     check(cudaSetDevice(index), action);
     // The driver loads a .cu file's code, and compiles its PTX, when a kernel of it is first used. That must not be in
     // a timed pass. It fails if the build has no code for this card.
-    for (const auto kernel : {fold_kernel(), closest_kernel(false), generate_kernel(), train_kernel()}) {
+    for (const auto kernel : {fold_kernel(), closest_kernel(false), generate_kernel(), train_kernel(), emit_kernel(),
+                              weighing_kernel(ShadeKind::Miss)}) {
         cudaFuncAttributes attributes{};
         check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)), action);
     }
@@ -82,6 +83,7 @@ void CudaDevice::place_scene(const CompiledScene& scene) {
             check(cudaStreamSynchronize(stream()), "upload the scene");
             scene_memory_.clear();
             scheduler_.release_memory();
+            light_memory_.resize(0);
             if (last_try) does_not_fit("the scene", describe_size(scene));
         }
     }
@@ -93,6 +95,7 @@ void CudaDevice::upload(const CompiledScene& scene) {
     scene_.reset();
     setup_.reset(scene);
     learner_.forget();
+    planner_.reset(scene);
     try {
         perform("upload the scene", [&] { place_scene(scene); });
     } catch (const DeviceError&) {
@@ -108,11 +111,13 @@ void CudaDevice::begin_frame(const FrameParams& frame) {
     frame_.reset();
     perform("begin a frame", [&] {
         const size_t bytes = size_t(frame.region.pixel_count()) * frame.film.stride * sizeof(double);
+        if (bytes > film_.capacity()) light_memory_.resize(0);
         make_room(film_, bytes, "the image");
         if (bytes != 0) check(cudaMemsetAsync(film_.as<void>(), 0, bytes, stream()), "clear the film");
     });
     set_up_scene(frame);
     learner_.begin_frame(frame);
+    if (scene_) planner_.begin_frame(frame, *scene_);
     frame_ = frame;
 }
 
@@ -146,13 +151,32 @@ void CudaDevice::render(const RenderPass& pass) {
     });
 }
 
-void CudaDevice::render_samples(const RenderPass& pass, const Recall& recall) {
-    if (!scheduler_.prepared() || recall != prepared_recall_) {
+void CudaDevice::render_samples(const RenderPass& pass, const Recall& recall) { planner_.render(pass, recall, *this); }
+
+void CudaDevice::run_paths(const FrameParams& frame, const RenderPass& pass, const Recall& recall) {
+    // Frames with a plan take turns.
+    const bool planned = frame.plan.count > 0;
+    if (!scheduler_.prepared() || recall != prepared_recall_ || planned) {
         scheduler_.unprepare();
-        scheduler_.prepare(recall.applied_to(*scene_), frame(), film_.as<double>());
+        scheduler_.prepare(recall.applied_to(*scene_), frame, film_.as<double>());
         prepared_recall_ = recall;
     }
+    if (planned) scheduler_.unprepare();
     scheduler_.render(pass, pass.pixels.empty() ? nullptr : pixel_list_.as<uint32_t>());
+}
+
+std::byte* CudaDevice::light_memory(size_t bytes) {
+    check(cudaStreamSynchronize(stream()), "start light paths");
+    if (bytes > light_memory_.capacity()) make_room(light_memory_, bytes, "what light paths bring");
+    return light_memory_.as<std::byte>();
+}
+
+size_t CudaDevice::light_budget() const {
+    return std::min(size_t{2} << 30, std::max(light_memory_.capacity(), free_memory().free / 8));
+}
+
+void CudaDevice::fill_memory(void* to, int byte, size_t bytes) {
+    check(cudaMemsetAsync(to, byte, bytes, stream()), "clear GPU memory");
 }
 
 Cache* CudaDevice::cache(uint32_t which) {
@@ -216,7 +240,9 @@ DeviceStats CudaDevice::stats() const {
     scheduler_.add_to(stats);
     stats.memory_bytes[size_t(MemoryCategory::Film)] += film_.capacity() + preview_.capacity() + pixel_list_.capacity();
     stats.memory_bytes[size_t(MemoryCategory::Learning)] = learner_.cache_bytes() + sums_.capacity();
+    stats.memory_bytes[size_t(MemoryCategory::Paths)] += light_memory_.capacity();
     stats.learning = learner_.stats();
+    stats.light_paths = planner_.stats();
     return stats;
 }
 

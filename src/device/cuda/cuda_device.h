@@ -3,7 +3,7 @@
 #include "compile/frame_setup.h"
 #include "device/cuda/scene_memory.h"
 #include "device/cuda/scheduler.h"
-#include "device/learner.h"
+#include "device/light_paths/planner.h"
 
 namespace glint::cuda {
 
@@ -11,7 +11,7 @@ namespace glint::cuda {
 cudaDeviceProp select_card(int index);
 
 /// All its work goes through one stream, which is idle between calls.
-class CudaDevice final : public Device, Learner::Engine {
+class CudaDevice final : public Device, Learner::Engine, LightEngine {
 public:
     CudaDevice(int index, const Tunables& tunables);
     ~CudaDevice() override;
@@ -41,6 +41,14 @@ private:
                                        const std::atomic<bool>* abandon) override;
     void render_samples(const RenderPass& pass, const Recall& recall) override;
 
+    std::byte* light_memory(size_t bytes) override;
+    size_t light_budget() const override;
+    void fill_memory(void* to, int byte, size_t bytes) override;
+    void write_memory(void* to, const void* from, size_t bytes) override { transfer_.upload(to, from, bytes); }
+    void read_memory(void* to, const void* from, size_t bytes) override { transfer_.download(to, from, bytes); }
+    void run_paths(const FrameParams& frame, const RenderPass& pass, const Recall& recall) override;
+    Recall recall_at(uint64_t sample) override { return learner_.recall_at(sample, *this); }
+
     const FrameParams& frame() const;
     size_t film_size() const { return size_t(frame().region.pixel_count()) * frame().film.stride; }
     void place_scene(const CompiledScene& scene);
@@ -60,6 +68,8 @@ private:
     Learner learner_;
     std::array<DeviceBuffer, Learner::kCaches> caches_;
     DeviceBuffer sums_;
+    LightPlanner planner_;
+    DeviceBuffer light_memory_;
     Recall prepared_recall_;
     std::optional<FrameParams> frame_;
 };

@@ -2,48 +2,30 @@
 
 #include <algorithm>
 
+#include "device/carver.h"
+
 namespace glint::cuda {
 namespace {
 
-/// Cuts aligned arrays from a block of memory. With no block it only measures.
-class Carver {
-public:
-    explicit Carver(std::byte* block) : block_(block) {}
+void cut(Carver& carver, RayArrays& rays, size_t count) {
+    carver.cut(rays.origins, count);
+    carver.cut(rays.directions, count);
+}
 
-    template <class T>
-    void cut(T*& array, size_t count) {
-        constexpr size_t kAlignment = 256;
-        array = block_ != nullptr && count != 0 ? reinterpret_cast<T*>(block_ + used_) : nullptr;
-        used_ += (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
-    }
-
-    void cut(RayArrays& rays, size_t count) {
-        cut(rays.origins, count);
-        cut(rays.directions, count);
-    }
-
-    template <class T>
-    void cut(Columns<T>& arrays, size_t count) {
-        for (Column*& column : arrays.columns) cut(column, count);
-    }
-
-    size_t used() const { return used_; }
-
-private:
-    std::byte* block_;
-    size_t used_ = 0;
-};
+void cut(Carver& carver, MediumArrays& arrays, size_t count) {
+    for (Column*& column : arrays.columns) carver.cut(column, count);
+}
 
 size_t lay_out(Wave& wave, PathCapacity capacity, std::byte* block) {
     const bool media = (wave.scene.features & kSceneMedia) != 0;
     Carver carver(block);
     for (PathArrays& paths : wave.paths) {
-        carver.cut(paths.rays, capacity.paths);
+        cut(carver, paths.rays, capacity.paths);
         carver.cut(paths.weights, capacity.paths);
         carver.cut(paths.progress, capacity.paths);
         carver.cut(paths.keys, capacity.paths);
         carver.cut(paths.memories, capacity.paths);
-        carver.cut(paths.media, media ? capacity.paths : 0);
+        cut(carver, paths.media, media ? capacity.paths : 0);
     }
 
     const size_t queued = wave.always_fused ? 0 : capacity.paths;
@@ -51,14 +33,16 @@ size_t lay_out(Wave& wave, PathCapacity capacity, std::byte* block) {
     carver.cut(wave.hits.objects, queued);
     for (uint32_t kind = 0; kind < kShadeKinds; ++kind)
         carver.cut(wave.kind_queues[kind], (wave.scene.shade_kinds >> kind & 1) != 0 ? queued : 0);
-    carver.cut(wave.doubtful_rays, wave.retraces ? queued : 0);
-    carver.cut(wave.shadows.rays, queued);
+    carver.cut(wave.doubtful_rays, wave.retraces || wave.screens_shadows ? queued : 0);
+    cut(carver, wave.shadows.rays, queued);
     carver.cut(wave.shadows.payloads, queued);
-    carver.cut(wave.shadows.media, media ? queued : 0);
+    cut(carver, wave.shadows.media, media ? queued : 0);
     carver.cut(wave.shadows.slots, queued);
 
-    carver.cut(wave.slots.features, wave.frame.film.needs_features() ? capacity.slots : 0);
+    carver.cut(wave.slots.features, wave.frame.film.needs_features() && !wave.frame.from_lights ? capacity.slots : 0);
     carver.cut(wave.slots.trails, wave.frame.learning == Learning::Training ? capacity.slots : 0);
+    carver.cut(wave.slots.camera_ends, wave.frame.weighs() ? capacity.slots : 0);
+    carver.cut(wave.slots.light_ends, wave.frame.from_lights ? capacity.slots : 0);
     carver.cut(wave.slots.colors, capacity.slots);
     return carver.used();
 }

@@ -5,7 +5,7 @@
 namespace glint::cuda {
 namespace {
 
-constexpr uint32_t kStagesPerRound = 4;
+constexpr uint32_t kStagesPerRound = 6;
 /// One thread folds a pixel's samples, so a batch holds few enough to keep that short, and enough to spare the film.
 constexpr uint32_t kMostSamplesInBatch = 256, kPreferredSamplesInBatch = 32;
 /// A trail takes about a kilobyte.
@@ -14,9 +14,11 @@ constexpr uint32_t kMostTrails = 1U << 19;
 constexpr uint32_t kSubmissionsBeforeGraph = 6;
 
 /// The fused kernel that can shade the whole scene.
-ShadeKind richest_kind(const SceneView& scene) {
-    const auto last = ShadeKind(highest_set_bit(scene.shade_kinds | 1));
-    return last == ShadeKind::Layered || (scene.features & kSceneMedia) != 0 ? ShadeKind::General : last;
+ShadeKind richest_kind(const Wave& wave) {
+    const auto last = ShadeKind(highest_set_bit(wave.scene.shade_kinds | 1));
+    const bool two_way = wave.frame.from_lights || wave.frame.weighs();
+    return last == ShadeKind::Layered || (wave.scene.features & kSceneMedia) != 0 || two_way ? ShadeKind::General
+                                                                                             : last;
 }
 
 /// The size of the fewest, nearly equal parts of `total` that are at most `limit`.
@@ -62,8 +64,7 @@ Scheduler::Launch Scheduler::filling(Kernel<Wave> kernel, Stacks stacks) const {
 bool Scheduler::prefers_fused() const {
     if (tunables_.schedule != Schedule::Auto) return tunables_.schedule == Schedule::Fused;
     const BvhView& bvh = wave_.scene.bvh;
-    return bvh.triangles.size + bvh.instances.size < tunables_.fused_below &&
-           richest_kind(wave_.scene) != ShadeKind::General;
+    return bvh.triangles.size + bvh.instances.size < tunables_.fused_below && richest_kind(wave_) != ShadeKind::General;
 }
 
 void Scheduler::add_tracing(Kernel<Wave> (*kernel)(bool cutouts)) {
@@ -72,10 +73,24 @@ void Scheduler::add_tracing(Kernel<Wave> (*kernel)(bool cutouts)) {
     if (cutouts) round_.push_back(filling(kernel(true), Stacks::Yes));
 }
 
+void Scheduler::add_shadows() {
+    round_.back().ends = Stage::Shade;
+    if (wave_.screens_shadows) {
+        round_.push_back(filling(screening_shadow_kernel(), Stacks::Yes));
+        round_.push_back(filling(transmitting_shadow_kernel(), Stacks::Yes));
+    } else {
+        add_tracing(shadow_kernel);
+    }
+    round_.back().ends = Stage::Shadow;
+}
+
 void Scheduler::choose_round() {
     round_.clear();
     if (wave_.always_fused) return;
-    round_.push_back(filling(generate_kernel()));
+    const FrameParams& frame = wave_.frame;
+    round_.push_back(filling(frame.from_lights ? emit_kernel() : generate_kernel()));
+    if (!frame.from_lights && (wave_.scene.features & kSceneCameraInside) != 0)
+        round_.push_back(filling(enclose_kernel()));
     round_.back().ends = Stage::Generate;
 
     add_tracing(closest_kernel);
@@ -83,24 +98,25 @@ void Scheduler::choose_round() {
 
     if ((wave_.scene.features & kSceneMedia) != 0) round_.push_back(filling(medium_kernel()));
     round_.push_back(filling(sort_kernel()));
-    for (uint32_t kind = 0; kind < kShadeKinds; ++kind) {
+    if (frame.weighs() && frame.plan.joins()) {
+        round_.push_back(filling(join_kernel()));
+        add_shadows();
+        round_.push_back({end_joining_kernel(), kOneThread});
+    }
+    if (frame.from_lights) round_.push_back(filling(light_shade_kernel()));
+    for (uint32_t kind = 0; kind < kShadeKinds && !frame.from_lights; ++kind) {
         if ((wave_.scene.shade_kinds >> kind & 1) == 0) continue;
-        round_.push_back(filling(shade_kernel(ShadeKind(kind), tunables_.tight != 0)));
+        round_.push_back(filling(frame.weighs() ? weighing_kernel(ShadeKind(kind))
+                                                : shade_kernel(ShadeKind(kind), tunables_.tight != 0)));
     }
-    round_.back().ends = Stage::Shade;
-
-    if ((wave_.scene.features & kSceneBoundaries) != 0) {
-        round_.push_back(filling(boundary_shadow_kernel(), Stacks::Yes));
-    } else {
-        add_tracing(shadow_kernel);
-    }
-    round_.back().ends = Stage::Shadow;
+    add_shadows();
 }
 
 void Scheduler::assign_memory() {
-    const uint64_t pixels = wave_.frame.region.pixel_count();
-    const uint64_t useful =
-        trains() ? std::min<uint64_t>(pixels * kTrainingSamples, kMostTrails) : pixels * kMostSamplesInBatch;
+    const uint64_t pixels = wave_.frame.paths_in_sample();
+    const uint32_t samples = wave_.frame.plan.count > 0 ? wave_.frame.plan.samples_held : kMostSamplesInBatch;
+    const uint64_t useful = trains() ? std::min<uint64_t>(pixels * kTrainingSamples, kMostTrails)
+                                     : std::max<uint64_t>(pixels * samples, kTrainingSamples);
     // A training pixel's samples must share a batch.
     const auto slots =
         uint32_t(std::clamp<uint64_t>(uint64_t(tunables_.paths) * tunables_.slots, kTrainingSamples, useful));
@@ -117,13 +133,15 @@ void Scheduler::prepare(const SceneView& scene, const FrameParams& frame, double
     wave_ = {.scene = scene, .frame = frame, .film = film, .epoch = epoch, .control = control_.as<Control>()};
     wave_.always_fused = frame.traversal_cost || prefers_fused();
     wave_.retraces = (scene.features & kSceneCutouts) != 0 && tunables_.retrace != 0;
+    wave_.screens_shadows = shadows_may_pass(scene, frame) || frame.from_lights || frame.plan.findings != nullptr;
     wave_.fused_steps = tunables_.steps;
     wave_.refill_lanes = tunables_.refill;
     wave_.item_lanes = tunables_.postpone;
     wave_.shared_stack_entries = tunables_.stack;
 
     choose_round();
-    const Kernel<Wave> fused = fused_kernel(richest_kind(scene), tunables_.tight != 0);
+    const Kernel<Wave> fused =
+        frame.from_lights ? fused_light_kernel() : fused_kernel(richest_kind(wave_), tunables_.tight != 0);
     fused_ = filling(frame.traversal_cost ? traversal_cost_kernel() : fused, Stacks::Yes);
     fused_.ends = Stage::Fused;
     fold_ = filling(trains() ? train_kernel() : fold_kernel());
@@ -141,7 +159,7 @@ void Scheduler::release_memory() {
 }
 
 void Scheduler::render(const RenderPass& pass, const uint32_t* pixel_list) {
-    const uint32_t pixels = pass.pixels.empty() ? wave_.frame.region.pixel_count() : uint32_t(pass.pixels.size());
+    const uint32_t pixels = pass.pixels.empty() ? wave_.frame.paths_in_sample() : uint32_t(pass.pixels.size());
     const uint32_t samples = pass.samples.count;
     const uint32_t most_samples = std::clamp(slot_capacity_ / pixels, kPreferredSamplesInBatch, kMostSamplesInBatch);
     const uint32_t sample_step = even_part(samples, std::min(most_samples, slot_capacity_));

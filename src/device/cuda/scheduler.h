@@ -51,6 +51,7 @@ private:
     bool trains() const { return wave_.frame.learning == Learning::Training; }
     bool prefers_fused() const;
     void add_tracing(Kernel<Wave> (*kernel)(bool cutouts));
+    void add_shadows();
     void choose_round();
     void assign_memory();
 

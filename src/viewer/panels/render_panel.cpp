@@ -70,9 +70,11 @@ void sampling_rows(Session& session, RenderSettings& settings) {
     ui::setting("Pixel filter", "filter", settings);
     ui::setting("Seed", "seed", settings);
     ui::setting("Learning", "learning", settings);
+    ui::setting("Light paths", "light-paths", settings);
 }
 
 void bias_rows(RenderSettings& settings) {
+    ui::setting("Photons", "photons", settings);
     ui::setting("Clamp", "clamp", settings, {0, 50});
     ui::setting("Regularise", "regularize", settings, {0, 1, "%.3f"});
 }
@@ -87,7 +89,8 @@ void render_panel(Session& session) {
         ui::setting("Transparent background", "transparent", settings);
     }
     if (ui::section("Sampling")) sampling_rows(session, settings);
-    if (ui::section("Fireflies", true, settings.clamp > 0 || settings.regularization > 0)) bias_rows(settings);
+    if (ui::section("Bias", true, settings.photons || settings.clamp > 0 || settings.regularization > 0))
+        bias_rows(settings);
     if (ui::section("While moving")) {
         ui::slider("Frame target", session.preferences.frame_target_ms, {4, 200, 4, 500, "%.0f ms"});
         ui::tooltip("Resolution drops until a picture takes no longer than this");

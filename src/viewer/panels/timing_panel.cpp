@@ -80,6 +80,10 @@ void timing_panel(const Session& session, const FrameTimes& times) {
     figure("Learning", fmt::format("{}, {} cells", milliseconds(learning.seconds), learning.cells),
            learning.seconds * per_second);
     ui::tooltip("The time spent on training for this picture, and the cells in use: none where they would not pay");
+    const LightPathStats& light = status.counts.light_paths;
+    figure("Light paths", fmt::format("{}, {}", milliseconds(light.pilot_seconds), ui::si_text(light.paths_in_sample)),
+           light.pilot_seconds * per_second);
+    ui::tooltip("The time that their pilots took, and how many each sample traces: none where they would not pay");
     if (status.counts.dropped_samples > 0)
         figure("Dropped samples", ui::si_text(double(status.counts.dropped_samples)));
     if (ui::section("Time per sample")) {

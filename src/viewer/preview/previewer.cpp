@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/cpu/cpu_device.h"
+#include "layers/layers.h"
 #include "viewer/clock.h"
 #include "viewer/model/navigation.h"
 
@@ -29,6 +30,8 @@ FrameParams preview_frame(const Request& request, Size size) {
     }
     return frame;
 }
+
+double preparing_seconds(const DeviceStats& stats) { return stats.learning.seconds + stats.light_paths.pilot_seconds; }
 
 }  // namespace
 
@@ -148,7 +151,7 @@ bool Previewer::refine(const std::atomic<bool>& abandon) {
 
 void Previewer::render_pass(const std::atomic<bool>* abandon) {
     const PlannedPass pass = pacer_.next_pass(progress_, request_.settings.spp, kPassSeconds);
-    const double start = now(), learnt = device_->stats().learning.seconds;
+    const double start = now(), prepared = preparing_seconds(device_->stats());
     device_->render({pass.samples, pass_pixels(pass, progress_.size), abandon});
     if (abandon != nullptr && *abandon) {
         restart_ = true;
@@ -156,7 +159,7 @@ void Previewer::render_pass(const std::atomic<bool>* abandon) {
     }
     const double seconds = now() - start;
     const uint64_t paths = uint64_t{pass.samples.count} * pass.rows * progress_.size.width;
-    pacer_.rendered(paths, seconds - (device_->stats().learning.seconds - learnt));
+    pacer_.rendered(paths, seconds - (preparing_seconds(device_->stats()) - prepared));
     advance(progress_, pass);
     status_.paths += paths;
     status_.render_seconds += seconds;
@@ -239,6 +242,7 @@ std::optional<Image> Previewer::linear_image() const {
     Image image{resolved_.size.width, resolved_.size.height};
     for (const char* name : {"R", "G", "B"}) image.add(name);
     if (request_.settings.transparent_background) image.add("A");
+    mark_photons(image, request_.settings);
     for (size_t i = 0; i < pixels.size(); ++i) {
         const Vec3 color = (denoised.empty() ? pixels[i].color_alpha : denoised[i]).xyz();
         for (int c = 0; c < 3; ++c) image.channels[c].values[i] = color[c];

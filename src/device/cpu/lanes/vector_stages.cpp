@@ -1,17 +1,11 @@
 #include "device/cpu/stages.h"
 
 #ifdef __x86_64__
-#include "device/cpu/lanes/executor.h"
+#include "device/cpu/lanes/group.h"
 #include "kernels/path/bounce.h"
 
 namespace glint {
 namespace {
-
-static_assert(kGroupSize == lanes::kCount);
-
-lanes::Paths all_of(std::span<const uint16_t> slots, VectorSet vectors) {
-    return {lanes::first_lanes(int(slots.size())), vectors == VectorSet::Avx512};
-}
 
 GLINT_AVX2_LOOP void start(const Stage& stage, VectorSet vectors, const SampleRequest* requests, PathState* states,
                            std::span<const uint16_t> slots) {
@@ -23,16 +17,13 @@ GLINT_AVX2_LOOP void start(const Stage& stage, VectorSet vectors, const SampleRe
 // A step that no path of the group takes costs next to nothing, so one copy serves all kinds.
 GLINT_AVX2_LOOP Departures<uint64_t> bounce_all(const Stage& stage, VectorSet vectors, const PathArrays& arrays,
                                                 std::span<const uint16_t> slots) {
-    const uint16_t* at = slots.data();
-    const Departures<lanes::Paths> left = bounce<kAllKinds>(
-        all_of(slots, vectors), stage,
-        {{arrays.states, at}, {arrays.media, at}, {arrays.hits, at}, {arrays.shadows, at}, {arrays.shadow_media, at}});
+    const Departures<lanes::Paths> left = bounce<kAllKinds>(all_of(slots, vectors), stage, refs_to(arrays, slots));
     return {left.continuing.set, left.shadowed.set};
 }
 
 }  // namespace
 
-const CpuStages kVectorStages{start, bounce_all};
+const CpuStages kVectorStages{start, bounce_all, light_bounce_all, join_all};
 
 }  // namespace glint
 #endif
