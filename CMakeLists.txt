@@ -14,7 +14,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 
-foreach(folder IN ITEMS base image scene settings import compile device layers resume render staging task regression batch
+foreach(folder IN ITEMS base image scene settings import edit compile device layers resume render staging task regression batch
         viewer cli)
     add_subdirectory(src/${folder})
 endforeach()

@@ -7,7 +7,7 @@ target_link_libraries(glint-bench PRIVATE glint_task glint_cuda benchmark::bench
 set_target_properties(glint-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(GLINT_VIEWER)
-    add_executable(glint-viewer-bench viewer.cpp)
+    add_executable(glint-viewer-bench viewer.cpp viewer_orbit.cpp)
     target_link_libraries(glint-viewer-bench PRIVATE glint_viewer glint_cuda)
     set_target_properties(glint-viewer-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

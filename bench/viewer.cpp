@@ -2,16 +2,22 @@
 // It drives the real window with the built-in scene and the default settings. Options are those of `glint view`:
 //
 //     xvfb-run -a -s '-screen 0 1280x800x24' build/glint-viewer-bench --device=cpu
+//
+// Then come an outliner of 100,000 objects and the error during an orbit. With `orbit [SCENE]` before the options, that
+// is all it measures.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
 
+#include "base/files.h"
 #include "viewer/actions/camera.h"
+#include "viewer/actions/files.h"
 #include "viewer/app.h"
 #include "viewer/clock.h"
-#include "viewer/model/builtin_scene.h"
+#include "viewer_orbit.h"
 
 namespace glint::viewer {
 namespace {
@@ -41,6 +47,10 @@ void run_until(App& app, const std::function<bool()>& done) {
     } while (!done());
 }
 
+bool is_idle(const Session& session) {
+    return session.picture_is_current() && session.picture().finished && !session.thumbnails.busy();
+}
+
 void time_frames(App& app, Times& times) {
     for (int i = 0; i < kFramesPerRound; ++i) {
         const double start = now();
@@ -58,7 +68,7 @@ void frame_times(App& app) {
     // Taking turns spreads any other load on the machine over both.
     for (int round = 0; round < kRounds; ++round) {
         session.paused = true;
-        run_until(app, [&] { return session.picture_is_current() && session.picture().finished; });
+        run_until(app, [&] { return is_idle(session); });
         time_frames(app, idle);
         session.paused = false;
         time_frames(app, loaded);
@@ -83,6 +93,39 @@ void edit_delay(App& app, const char* name, const std::function<void(Session&, f
     delays.print(name);
 }
 
+/// A model of this many triangles, each an object of its own.
+std::filesystem::path write_crowd(int count) {
+    std::string text;
+    for (int i = 0, side = int(std::sqrt(count)); i < count; ++i)
+        text +=
+            fmt::format("o part {0}\nv {1} {2} 0\nv {1}.8 {2} 0\nv {1} {2}.8 0\nf -3 -2 -1\n", i, i % side, i / side);
+    const auto file = std::filesystem::temp_directory_path() / fmt::format("glint-outliner-{}.obj", getpid());
+    replace_file(file, text);
+    return file;
+}
+
+/// With every row listed, and one in the middle selected.
+void outliner_times(App& app) {
+    Session& session = app.session();
+    session.paused = true;
+    std::map<int, Times> frames;
+    for (const int count : {100, 100'000, 100, 100'000}) {
+        const std::filesystem::path file = write_crowd(count);
+        start_loading(session, file, {}, replace_document, false);
+        run_until(app, [&] { return !session.loading && is_idle(session); });
+        std::filesystem::remove(file);
+        session.origin.watcher = {};
+        session.select(NodeId{1, uint32_t(count / 2)});
+        session.reveal_selection = true;
+        app.draw_frame();
+        run_until(app, [&] { return is_idle(session); });
+        if (session.outliner.nodes().size() <= size_t(count)) throw std::runtime_error("the outliner is folded");
+        time_frames(app, frames[count]);
+    }
+    for (auto& [count, times] : frames) times.print(fmt::format("frame, outliner of {}", count).c_str());
+    fmt::print("{:<34}{:>8.2f}\n", "100000 over 100", frames[100'000].mean() / frames[100].mean());
+}
+
 void measure(const RenderOptions& options) {
     App app({.render = options, .window = kWindow, .frames = 1});
     Session& session = app.session();
@@ -94,15 +137,17 @@ void measure(const RenderOptions& options) {
     fmt::print("{:<34}{:>8}{:>8}{:>8}\n", "milliseconds", "mean", "median", "95%");
     frame_times(app);
     edit_delay(app, "material edit to first pixels", [](Session& s, float sign) {
-        s.document.edit("", [&](Scene& scene) {
-            scene.materials[scene.objects[kBuiltinSubject].material].set(Param::SpecularRoughness, 0.3F + 0.1F * sign);
+        edit(s, "Edit", [&](Scene& scene) {
+            scene.materials[s.selected()->material].set(Param::SpecularRoughness, 0.3F + 0.1F * sign);
         });
     });
     edit_delay(app, "object move to first pixels", [](Session& s, float sign) {
-        s.document.edit("", [&](Scene& scene) { scene.objects[kBuiltinSubject].to_world.origin.x += 0.1F * sign; });
+        edit(s, "Move",
+             [&](SceneDraft& draft) { move_nodes(draft, s.selection.nodes, {.origin = {0.1 * sign, 0, 0}}); });
     });
     edit_delay(app, "camera move to first pixels",
                [](Session& s, float sign) { move_to(s, orbit(s.viewpoint, {0.1F * sign, 0})); });
+    outliner_times(app);
 }
 
 }  // namespace
@@ -112,7 +157,12 @@ int main(int argc, char** argv) {
     try {
         unsetenv("XDG_CONFIG_HOME");
         unsetenv("HOME");  // With neither, nobody's settings are read.
-        glint::viewer::measure(glint::from_arguments(std::vector<std::string>(argv + 1, argv + argc)));
+        std::vector<std::string> words(argv + 1, argv + argc);
+        const bool only_orbit = !words.empty() && words[0] == "orbit";
+        const bool names_scene = only_orbit && words.size() > 1 && !words[1].starts_with("--");
+        const auto options = glint::from_arguments(std::span(words).subspan(names_scene ? 2 : only_orbit ? 1 : 0));
+        if (!only_orbit) glint::viewer::measure(options);
+        glint::viewer::measure_orbit(names_scene ? words[1] : "", options);
         return 0;
     } catch (const std::exception& error) {
         std::fputs((std::string("error: ") + error.what() + '\n').c_str(), stderr);

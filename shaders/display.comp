@@ -3,14 +3,13 @@ layout(local_size_x = 16, local_size_y = 16) in;
 
 #include "film.glsl"
 #include "meter.glsl"
+#include "source.glsl"
 #include "tone_map.glsl"
 
 layout(rgba8, binding = 0) writeonly uniform image2D picture;
-layout(rgba32f, binding = 2) readonly uniform image2D denoised;
 
 // VIEW, SOURCE and TONE_MAP are defined for each variant: software GL pays for every branch, taken or not.
 const int kRender = 0, kAlbedo = 1, kNormal = 2, kDepth = 3, kCost = 4, kFalseColor = 5;
-const int kFilm = 0, kFilteredLight = 1, kDenoisedColor = 2;
 
 uniform float exposure;
 uniform bool auto_exposure;
@@ -28,10 +27,8 @@ float dither_offset(ivec2 pixel) {
     return 0.98 * (fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715)))) - 0.5);
 }
 
-vec3 exposed_radiance(ivec2 pixel, int index, vec4 color_alpha) {
-    vec3 color = SOURCE == kFilm ? color_alpha.rgb : imageLoad(denoised, pixel).rgb;
-    if (SOURCE == kFilteredLight) color *= modulation(band[index].albedo_variance.rgb);
-    color = color_alpha.a > 0.0 ? color / color_alpha.a : vec3(0.0);
+vec3 exposed_radiance(vec4 color_alpha) {
+    vec3 color = color_alpha.a > 0.0 ? color_alpha.rgb / color_alpha.a : vec3(0.0);
     return max(color, 0.0) * exp2(exposure + (auto_exposure ? metered_stops : 0.0));
 }
 
@@ -44,9 +41,9 @@ vec4 shade(ivec2 pixel, int index) {
         float relative = normal_depth.w * exp2(metered_stops) / kMiddleGrey;
         return vec4(vec3(1.0 / (1.0 + 2.0 * relative * relative * relative)), 1.0);
     }
-    vec4 color_alpha = band[index].color_alpha;
+    vec4 color_alpha = source_color(pixel, index);
     if (VIEW == kCost) return vec4(along_ramp(log2(max(color_alpha.r + color_alpha.g, 1.0)) / 8.0), 1.0);
-    vec3 radiance = exposed_radiance(pixel, index, color_alpha);
+    vec3 radiance = exposed_radiance(color_alpha);
     if (VIEW == kFalseColor) return vec4(along_ramp(log2(max(luminance(radiance), 1e-9) / kMiddleGrey) / 16.0 + 0.5), 1.0);
     return vec4(tone_map(radiance), color_alpha.a);
 }

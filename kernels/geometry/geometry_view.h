@@ -25,6 +25,7 @@ enum ObjectFlag : uint32_t {
     kObjectShell = 128,        ///< Some of it belongs to a shell. It has kObjectCutout too.
     kObjectHoles = 256,        ///< Its material is not opaque everywhere. It has kObjectCutout too.
     kObjectOwnTangents = 512,  ///< They are its file's, and no texture's transform turns them.
+    kObjectUnseen = 1024,      ///< Camera rays go through it.
 };
 
 /// One entry for each of the scene's objects, in the same order.

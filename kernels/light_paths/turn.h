@@ -17,7 +17,7 @@ GLINT_HD Turn turn_at(const Vertex& vertex, const Encounter& met, Vec3 wo, Vec3 
     if (beneath || fabsf(cos_in) < kLeastCosine || (cos_in < 0 && met.has(kMaterialTwoFaced))) flags |= kTurnUnreached;
     // A light path cannot know how the normal will be bent for the camera. The ends of walks do not depend on it.
     if (vertex.has(kVertexBent) && !(flags & (kTurnEntersWalk | kTurnLeavesWalk))) flags |= kTurnOneWay;
-    if ((met.object_flags & kObjectShadowCatcher) || (met.has(kMaterialCullsBack) && !met.front)) flags |= kTurnHidden;
+    if ((met.object_flags & kObjectShadowCatcher) || met.is_unseen()) flags |= kTurnHidden;
     return {vertex.position, max(fabsf(dot(vertex.normal, wo)), kLeastCosine), max(fabsf(cos_in), kLeastCosine), pdf,
             flags};
 }

@@ -104,16 +104,13 @@ GLINT_HD bool passes_open_shell(const SceneView& scene, const PathState& path, c
            is_on_open_shell(scene, hit.object, hit.primitive);
 }
 
-/// The paths that look through a single-sided surface.
+/// The paths that look through a single-sided surface, or an object that is hidden from the camera.
 template <ShadeKinds Kinds, class Paths>
 GLINT_HD Paths culled(Paths paths, const Each<Paths, PathState>& path, const SurfaceHits<Kinds, Paths>& hits) {
     if constexpr (!Handles<Kinds>::kMoreThanMatte) return paths.none();
     const Paths from_behind = where(
-        paths,
-        [](const PathState& of, const Encounter& met) {
-            return met.has(kMaterialCullsBack) && !met.front && is_camera_ray(of);
-        },
-        path, hits.encounter);
+        paths, [](const PathState& of, const Encounter& met) { return met.is_unseen() && is_camera_ray(of); }, path,
+        hits.encounter);
     if (!(hits.scene.features & kSceneOpenShells)) return from_behind;
     return from_behind | keep(paths, Named<passes_open_shell>{}, hits.scene, path, hits.hit, hits.encounter);
 }

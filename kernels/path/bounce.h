@@ -15,7 +15,7 @@ namespace glint {
 GLINT_HD ShadeKind classify(const SceneView& scene, uint32_t object) {
     if (object >= kCollision) return object == kCollision ? ShadeKind::Medium : ShadeKind::Miss;
     const ObjectData& data = scene.geometry.objects[object];
-    return data.flags & kObjectShadowCatcher ? ShadeKind::General : scene.materials[data.material].kind;
+    return shade_kind_of(data.flags, scene.materials[data.material].kind);
 }
 
 /// The paths whose hit names this stand-in for an object.

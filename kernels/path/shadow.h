@@ -23,7 +23,9 @@ GLINT_HD void add_unoccluded_light(const SceneView& scene, const FrameParams& fr
 
 /// Quick, and errs towards yes.
 GLINT_HD bool may_pass(const SceneView& scene, const FrameParams& frame, uint32_t object) {
-    const uint32_t flags = scene.materials[scene.geometry.objects[object].material].flags;
+    const ObjectData& data = scene.geometry.objects[object];
+    if (frame.from_lights && (data.flags & kObjectUnseen)) return true;
+    const uint32_t flags = scene.materials[data.material].flags;
     return flags & (frame.from_lights ? kMaterialPassable | kMaterialCullsBack | kMaterialChooses : kMaterialPassable);
 }
 

@@ -10,6 +10,7 @@
 #include "cli/console.h"
 #include "compile/compiled_scene.h"
 #include "import/scene_file/field_tables.h"
+#include "import/scene_file/origin.h"
 #include "scene/extent.h"
 #include "staging/load.h"
 
@@ -18,12 +19,13 @@ namespace {
 
 using namespace scene_file;
 
+constexpr std::array kNodeKinds{"group", "model", "object", "light", "light", "camera"};
 constexpr std::array kMemoryNames{"geometry", "bvh", "textures", "materials", "lights"};
 
 struct InfoArguments {
     std::filesystem::path scene;
     RenderOptions options;
-    bool json = false;
+    bool json = false, tree = false;
 };
 
 struct Summary {
@@ -99,6 +101,43 @@ std::string diagnostic_json(const Diagnostic& entry) {
                         {"count", std::to_string(entry.count)}});
 }
 
+std::string node_json(const SceneTree& tree, const NodePaths& paths, uint32_t index) {
+    const Node& node = tree[index];
+    Members members{{"path", json_string(paths.path(index))}, {"kind", json_string(kNodeKinds[size_t(node.kind)])}};
+    if (node.id.part == 0) members.emplace_back("id", std::to_string(node.id.entry));
+    if (!node.visible) members.emplace_back("visible", "false");
+    return object_text(members);
+}
+
+std::string tree_json(const SceneTree& tree) {
+    const NodePaths paths(tree);
+    std::vector<std::string> nodes(tree.size());
+    for (uint32_t i = 0; i < tree.size(); ++i) nodes[i] = node_json(tree, paths, i);
+    return list_text(nodes);
+}
+
+std::string as_tree(const SceneTree& tree) {
+    const NodePaths paths(tree);
+    std::string lines;
+    for (uint32_t i = 0; i < tree.size(); ++i) {
+        const Node& node = tree[i];
+        lines += fmt::format("{:>4}  {:<11}{}{}\n", node.id.part == 0 ? std::to_string(node.id.entry) : "",
+                             kNodeKinds[size_t(node.kind)], paths.path(i), node.visible ? "" : "  (hidden)");
+    }
+    return printable(lines);
+}
+
+/// What `--variant` or `--animation` can pick, in any of the scene's models.
+std::vector<std::string> choices(const Scene& scene, std::vector<std::string> Scene::* list) {
+    std::vector<std::string> names = scene.*list;
+    for (const auto& [reference, models] : scene.origin->resources.models) {
+        for (const std::string& name : models.front()->scene.*list) {
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
+        }
+    }
+    return names;
+}
+
 std::string as_json(const Summary& summary) {
     const Scene& scene = summary.scene;
     const auto name_json = [](const auto& entry) { return json_string(entry.name); };
@@ -118,6 +157,9 @@ std::string as_json(const Summary& summary) {
          {"cameras", list_of(scene.cameras, [&](const Camera& camera) { return camera_json(camera, scene.anchor); })},
          {"settings", object_text(write_all_fields(scene.settings, settings_fields))},
          {"memory_bytes", object_text(memory)},
+         {"tree", tree_json(*scene.tree)},
+         {"variants", list_of(choices(scene, &Scene::variant_names), json_string)},
+         {"animations", list_of(choices(scene, &Scene::animation_names), json_string)},
          {"object_names", list_of(scene.objects, name_json)},
          {"material_names", list_of(scene.materials, name_json)},
          {"files", list_of(scene.files, [](const std::filesystem::path& file) { return json_string(file.string()); })},
@@ -144,6 +186,11 @@ std::string as_table(const Summary& summary) {
                                          : point_text(summary.bounds.low, scene.anchor) + " to " +
                                                point_text(summary.bounds.high, scene.anchor));
     if (scene.animation) row("animation", fmt::format("{:g} s", summary.animation_seconds()));
+    for (const auto& [name, list] :
+         {std::pair{"variants", &Scene::variant_names}, {"animations", &Scene::animation_names}}) {
+        if (const std::vector<std::string> names = choices(scene, list); !names.empty())
+            row(name, fmt::format("{}", fmt::join(names, ", ")));
+    }
     if (scene.cameras.empty()) row("cameras", "none");
     for (size_t i = 0; i < scene.cameras.size(); ++i) {
         const Camera& camera = scene.cameras[i];
@@ -171,13 +218,16 @@ Command info_command() {
     Command command{.name = "info", .summary = "Report what a scene holds, and what reading it guessed or left out"};
     command.footer = "Device memory is the scene's alone; the image and the paths in flight need more.";
     command.positional("SCENE", "An OBJ, PLY, glTF, Mitsuba or glint scene", store(arguments->scene));
-    command.flag("--json", "Print JSON, with the names of objects, materials and files too", arguments->json);
+    command.flag("--json", "Print JSON, with the tree and the names of materials and files too", arguments->json);
+    command.flag("--tree", "Print the id, kind and path of each node instead", arguments->tree);
     for (const char* name : {"strict", "animation-time", "animation", "variant", "define", "z-up", "allow-path"}) {
         command.render_option(arguments->options, name);
     }
     command.run = [arguments] {
         const Summary summary = summarise(*arguments);
-        fmt::print("{}", arguments->json ? as_json(summary) : as_table(summary));
+        fmt::print("{}", arguments->json   ? as_json(summary)
+                         : arguments->tree ? as_tree(*summary.scene.tree)
+                                           : as_table(summary));
         return kExitSuccess;
     };
     return command;

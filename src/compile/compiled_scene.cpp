@@ -5,6 +5,7 @@
 #include "compile/lights/compiled_lights.h"
 #include "compile/shells/compiled_shells.h"
 #include "compile/tables/tables.h"
+#include "kernels/materials/encounter.h"
 
 namespace glint {
 namespace {
@@ -64,11 +65,10 @@ struct CompiledScene::Parts {
             const CompiledMaterials::Reach& reach = materials.reach[object.material];
             if (reach.cutout) features |= kSceneCutouts;
             if (reach.media) features |= kSceneMedia;
-            if (reach.culls) features |= kSceneCulling;
+            if (reach.culls || (object.flags & kObjectUnseen)) features |= kSceneCulling;
             if (reach.mirrors) features |= kSceneMirrors;
             if (materials.materials.get()[object.material].has(kMaterialPassable)) features |= kScenePassable;
-            const bool catcher = object.flags & kObjectShadowCatcher;
-            shade_kinds |= kind_bit(catcher ? ShadeKind::General : materials.materials.get()[object.material].kind);
+            shade_kinds |= kind_bit(shade_kind_of(object.flags, materials.materials.get()[object.material].kind));
         }
         if (features & kSceneMedia) shade_kinds |= kind_bit(ShadeKind::Medium);
     }

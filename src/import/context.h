@@ -16,6 +16,10 @@
 
 namespace glint {
 
+namespace scene_file {
+class Model;
+}
+
 /// What every reader shares during one import. Only `diagnostics` may be used from several threads.
 class ImportContext {
 public:
@@ -31,7 +35,7 @@ public:
     Diagnostics& diagnostics;
     FileFinder finder;
     /// The models that scene files place, by real path and options; null while one is being read.
-    std::map<std::string, std::shared_ptr<const Scene>> placed_models;
+    std::map<std::string, std::shared_ptr<const scene_file::Model>> placed_models;
     uint32_t placement_depth = 0;
 
     /// May throw, to abandon the import.

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "import/readers.h"
-#include "import/scene_file/placement.h"
+#include "import/scene_file/origin.h"
 
 namespace glint {
 namespace {
@@ -25,18 +25,6 @@ const std::vector<Format> kFormats{
     {".json", read_scene_file, false},
 };
 
-Scene read_whole(const std::filesystem::path& path, const ImportOptions& options, ImportContext& context) {
-    context.record(path);
-    context.progress("Reading " + path.filename().string(), 0);
-    Scene scene = read_any_format(path, context);
-    scene.files = context.files();
-    scene.lost_files = context.lost_files;
-    scene.named_images = {context.named_images.begin(), context.named_images.end()};
-    scene.mends = context.mends;
-    set_origin(scene, path, options);
-    return scene;
-}
-
 }  // namespace
 
 std::vector<std::string> scene_extensions() {
@@ -55,7 +43,11 @@ Scene read_any_format(const std::filesystem::path& path, ImportContext& context)
     const std::string extension = lowercase_extension(path);
     std::string known;
     for (const Format& format : kFormats) {
-        if (format.extension == extension) return format.read(path, context);
+        if (format.extension == extension) {
+            Scene scene = format.read(path, context);
+            if (!scene.tree) scene.tree = std::make_shared<const SceneTree>(flat_tree(scene));
+            return scene;
+        }
         known += " " + std::string(format.extension);
     }
     std::error_code error;
@@ -63,19 +55,34 @@ Scene read_any_format(const std::filesystem::path& path, ImportContext& context)
     throw InputError(path.string() + ": not a kind of scene that glint reads; it reads" + known);
 }
 
-Scene import_scene(const std::filesystem::path& path, const ImportOptions& options, Diagnostics& diagnostics) {
+Scene import_with(const ImportOptions& options, Diagnostics& diagnostics,
+                  const std::function<Scene(ImportContext&)>& read) {
     std::set<std::string> wrong_guesses;
     for (;;) {
         Diagnostics said;
         ImportContext context(options, said);
         context.wrong_guesses = wrong_guesses;
-        Scene scene = read_whole(path, options, context);
+        Scene scene = read(context);
+        scene.files = context.files();
+        scene.lost_files = context.lost_files;
+        scene.named_images = {context.named_images.begin(), context.named_images.end()};
+        scene.mends = context.mends;
         wrong_guesses.merge(context.contested_guesses());
         if (wrong_guesses != context.wrong_guesses) continue;
         for (const auto& [severity, place, text, count] : said.entries())
             severity == Severity::Note ? diagnostics.note(place, text, count) : diagnostics.warn(place, text, count);
         return scene;
     }
+}
+
+Scene import_scene(const std::filesystem::path& path, const ImportOptions& options, Diagnostics& diagnostics) {
+    Scene scene = import_with(options, diagnostics, [&](ImportContext& context) {
+        context.record(path);
+        context.progress("Reading " + path.filename().string(), 0);
+        return read_any_format(path, context);
+    });
+    set_origin(scene, path, options);
+    return scene;
 }
 
 }  // namespace glint

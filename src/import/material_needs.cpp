@@ -27,7 +27,13 @@ MaterialNeeds material_needs(const Scene& scene, uint32_t material) {
     return needs;
 }
 
-void generate_missing_tangents(Scene& scene) {
+std::shared_ptr<const Mesh> with_tangents(const std::shared_ptr<const Mesh>& mesh) {
+    Mesh copy = *mesh;
+    generate_tangents(copy);
+    return std::make_shared<const Mesh>(std::move(copy));
+}
+
+void generate_missing_tangents(Scene& scene, const MeshChange& generate) {
     std::map<uint32_t, bool> needs_tangents;
     for (const Object& object : scene.objects) {
         if (object.shape != Shape::Mesh) continue;
@@ -35,10 +41,7 @@ void generate_missing_tangents(Scene& scene) {
         if (!mesh->tangents.empty() || mesh->uvs[0].empty()) continue;
         const auto [entry, is_new] = needs_tangents.try_emplace(object.material);
         if (is_new) entry->second = material_needs(scene, object.material).tangents;
-        if (!entry->second) continue;
-        Mesh with_tangents = *mesh;
-        generate_tangents(with_tangents);
-        mesh = std::make_shared<const Mesh>(std::move(with_tangents));
+        if (entry->second) mesh = generate(mesh);
     }
 }
 

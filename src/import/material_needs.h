@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "scene/scene.h"
 
 namespace glint {
@@ -12,7 +14,11 @@ struct MaterialNeeds {
 
 MaterialNeeds material_needs(const Scene& scene, uint32_t material);
 
-/// Replaces each mesh that lacks the tangents that one of its objects' materials needs. For use after an edit.
-void generate_missing_tangents(Scene& scene);
+using MeshChange = std::function<std::shared_ptr<const Mesh>(const std::shared_ptr<const Mesh>&)>;
+
+std::shared_ptr<const Mesh> with_tangents(const std::shared_ptr<const Mesh>& mesh);
+
+/// Replaces each mesh that lacks the tangents that one of its objects' materials needs.
+void generate_missing_tangents(Scene& scene, const MeshChange& generate = with_tangents);
 
 }  // namespace glint

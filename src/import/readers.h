@@ -8,6 +8,10 @@
 
 namespace glint {
 
+/// Runs a reader, again if it has guessed wrongly at a file, and fills in the scene's lists of files.
+Scene import_with(const ImportOptions& options, Diagnostics& diagnostics,
+                  const std::function<Scene(ImportContext&)>& read);
+
 /// Picks the reader by the file's extension.
 Scene read_any_format(const std::filesystem::path& path, ImportContext& context);
 

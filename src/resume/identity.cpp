@@ -121,6 +121,15 @@ std::string checksum_text(const List& list) {
     return fmt::format("{:08x}", checksum(fmt::format("{}", fmt::join(list, " "))));
 }
 
+/// Tells the steps of a turntable apart, where the camera does not.
+std::string poses_checksum(const Scene& scene) {
+    std::vector<std::string> poses;
+    poses.reserve(scene.objects.size() + scene.lights.size());
+    for (const Object& object : scene.objects) poses.push_back(to_text(object.to_world.x) + to_text(object.to_world.z));
+    for (const Light& light : scene.lights) poses.push_back(to_text(light.position) + to_text(light.direction));
+    return checksum_text(poses);
+}
+
 }  // namespace
 
 uint32_t checksum(std::string_view bytes) {
@@ -145,6 +154,7 @@ std::string render_identity(const Scene& scene, const FrameParams& frame, const 
     add("camera", camera_text(frame.camera, scene.anchor));
     const Vec2 shift = scene.cameras.at(scene.active_camera).shift;
     add("lens shift", shift == Vec2{0, 0} ? "" : fmt::format("{},{}", shift.x, shift.y));
+    if (!options.turntable_of.empty()) add("turntable", poses_checksum(scene));
     add(kLayersLine, fmt::format("{}", fmt::join(kept_layers(scene, options), " ")));
     for (const OptionSpec& spec : option_table()) {
         const bool changed =

@@ -33,6 +33,7 @@ struct Camera {
     float focus_distance = 1;
     Vec2 shift{0, 0};  ///< Of the view, to the right and up, in image widths and heights.
     float near_clip = 0, far_clip = kInfinity;
+    bool locked = false;  ///< The viewer does not move or change it.
 
     bool operator==(const Camera&) const = default;
 };

@@ -26,7 +26,8 @@ struct Object {
     bool visible = true;
     bool inside_out = false;  ///< Swaps front and back.
     bool shadow_catcher = false;
-    bool fixed_tangents = false;  ///< As in Mitsuba, no texture's transform turns them.
+    bool fixed_tangents = false;    ///< As in Mitsuba, no texture's transform turns them.
+    bool visible_to_camera = true;  ///< If false, it still lights, shadows and shows in reflections.
 
     bool operator==(const Object&) const = default;
 };
@@ -58,6 +59,7 @@ struct LostFile {
 
 struct Scene;
 struct SceneOrigin;
+class SceneTree;
 
 /// Moves a loaded scene through time without reading it again.
 class Animation {
@@ -79,13 +81,17 @@ struct Scene {
     std::vector<Camera> cameras;
     uint32_t active_camera = 0;
     RenderSettings settings;
-    std::shared_ptr<const Animation> animation;  ///< Null if nothing moves.
-    std::vector<std::filesystem::path> files;    ///< Every file that was read, the scene's own first.
+    /// Every imported scene has one. What staging or an edit has appended to the lists since then has no node.
+    std::shared_ptr<const SceneTree> tree;
+    std::vector<std::string> variant_names, animation_names;  ///< Of a model: what its import options can pick.
+    std::set<std::string> other_variants_materials;  ///< Names that only another variant would give a material.
+    std::shared_ptr<const Animation> animation;      ///< Null if nothing moves.
+    std::vector<std::filesystem::path> files;        ///< Every file that was read, the scene's own first.
     /// Every image file that its models name, with those of other variants and of maps that are not rendered.
     std::vector<std::filesystem::path> named_images;
     std::vector<LostFile> lost_files;
     std::set<std::string> mends;  ///< Those of resume/mends.cpp under which its files were read otherwise than before.
-    std::shared_ptr<const SceneOrigin> origin;  ///< Lets a saved scene refer to its model files. May be null.
+    std::shared_ptr<const SceneOrigin> origin;  ///< The scene file that gives it. May be null.
     Vec3d anchor;  ///< The user's coordinates are this plus those of the objects, lights and cameras.
 };
 

@@ -149,6 +149,7 @@ std::vector<OptionSpec> make_table() {
     add("variant", AsLine, "A glTF material variant", one(&O::variant, text("NAME|INDEX")));
     add("define", AsLine, "A Mitsuba scene's $NAME", defines());
     add("shadow-catcher", AsLine, "Show only the shadows on this object", many(&O::shadow_catchers, text("OBJECT")));
+    add("hide", AsLine, "Leave out this model, part, group or light", many(&O::hidden, text("NODE")));
     add("allow-path", ByEffect, "Let models read files in this folder too", many(&O::allow_paths, path("FOLDER")));
     add("strict", No, "An importer's warning becomes an error", one(&O::strict));
 
@@ -195,6 +196,8 @@ std::vector<OptionSpec> make_table() {
         one(&O::frame_range, coded({OptionKind::Text, "FIRST-LAST"}, parse_frame_range)));
     add("fps", ByEffect, "Frames in a second of animation (default: 24)", one(&O::fps, real("RATE", 1e-3, 1e5)));
     add("turntable", ByEffect, "N views from all around the model", one(&O::turntable, whole("N", 1, 100'000)));
+    add("turntable-of", ByEffect, "Turn only this; the camera, lights and set stay",
+        many(&O::turntable_of, text("NODE")));
     add("all-cameras", ByEffect, "One image from each of the scene's cameras", one(&O::all_cameras));
     return table;
 }

@@ -66,6 +66,7 @@ void check_options(const RenderOptions& o) {
     refuse_if(o.checkpoint_every && !o.checkpoint, "--checkpoint-every needs --checkpoint");
     refuse_if(o.fps && !o.frame_range, "--fps needs --frame-range");
     refuse_if(o.frame_range && o.animation_time, "--frame-range and --animation-time exclude each other");
+    refuse_if(!o.turntable_of.empty() && !o.turntable, "--turntable-of needs --turntable");
     refuse_if(o.frame_range && o.turntable, "--frame-range and --turntable exclude each other");
     refuse_if(o.all_cameras && (o.camera || o.look_from || o.turntable),
               "--all-cameras excludes --camera, --look-from and --turntable");

@@ -47,7 +47,7 @@ struct RenderOptions {
     std::optional<float> animation_time;
     std::optional<std::string> animation, variant;
     std::map<std::string, std::string> defines;
-    std::vector<std::string> shadow_catchers;
+    std::vector<std::string> shadow_catchers, hidden;
     std::vector<std::filesystem::path> allow_paths;
     std::optional<bool> z_up;  ///< If absent, `stage` may guess.
     bool stage = false, strict = false;
@@ -76,6 +76,7 @@ struct RenderOptions {
     std::optional<FrameRange> frame_range;
     std::optional<float> fps;
     std::optional<uint32_t> turntable;
+    std::vector<std::string> turntable_of;
     bool all_cameras = false;
 };
 

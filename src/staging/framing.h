@@ -2,13 +2,13 @@
 
 #include <span>
 
+#include "edit/product.h"
 #include "settings/options.h"
 
 namespace glint {
 
 /// The share of the picture's tighter side that a model fills. The stage leaves room for its shadow.
 inline constexpr float kFill = 0.9F, kStageFill = 0.8F;
-inline constexpr std::string_view kStageGround = "stage ground";
 
 /// Points whose hull holds the model: its vertices or, where instances make those too many, the corners of boxes.
 /// Shadow catchers and the stage's ground are left out, unless there is nothing else.

@@ -7,6 +7,7 @@
 #include "scene/lighting.h"
 #include "staging/first_picture.h"
 #include "staging/name_list.h"
+#include "staging/named_nodes.h"
 #include "staging/pilot.h"
 #include "staging/stage.h"
 #include "staging/upright.h"
@@ -50,10 +51,13 @@ void mark_shadow_catcher(Scene& scene, const std::string& name) {
     for (Object& object : scene.objects) {
         if (object.name == name) found = object.shadow_catcher = true;
     }
-    if (!found) {
+    if (found) return;
+    const std::vector<uint32_t> nodes = scene.tree ? find_nodes(*scene.tree, name) : std::vector<uint32_t>();
+    if (nodes.empty()) {
         throw InputError(fmt::format("--shadow-catcher: no object is named '{}'; the scene has {}", name,
                                      list_names(scene.objects)));
     }
+    for (const uint32_t object : contents_of(*scene.tree, nodes).objects) scene.objects[object].shadow_catcher = true;
 }
 
 /// Whether a mend has changed what places the camera: the model's shape, or an animation.
@@ -63,6 +67,7 @@ bool camera_may_have_moved(const Scene& scene, const RenderOptions& options) {
 }
 
 void apply_to_scene(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics, ImportCache& cache) {
+    hide_nodes(scene, options.hidden);
     if (is_model(scene) && is_all_unlit(scene)) scene.settings.display.tone_map = ToneMap::Srgb;
     apply_up(scene, options, diagnostics);
     if (options.stage) set_stage(scene, options, is_model(scene), diagnostics);

@@ -10,6 +10,7 @@
 #include "staging/first_picture.h"
 #include "staging/framing.h"
 #include "staging/load.h"
+#include "staging/named_nodes.h"
 #include "staging/pilot.h"
 
 namespace glint {
@@ -67,6 +68,17 @@ void turn(Scene& scene, Camera& camera, Vec3 pivot, Vec3 up, float angle) {
     sky.orientation = spin * rotation({0, 1, 0}, radians(std::exchange(sky.rotation_degrees, 0.0F))) * sky.orientation;
 }
 
+void turn_contents(Scene& scene, const NodeContents& contents, Vec3 pivot, Vec3 up, float angle) {
+    if (angle == 0) return;  // The first step is the still picture, to the bit.
+    const Affine spin = translation(pivot) * rotation(up, angle) * translation(-pivot);
+    for (const uint32_t i : contents.objects) scene.objects[i].to_world = spin * scene.objects[i].to_world;
+    for (const uint32_t i : contents.lights) {
+        Light& light = scene.lights[i];
+        light.position = spin.point(light.position);
+        light.direction = spin.vector(light.direction);
+    }
+}
+
 }  // namespace
 
 Shots::Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache,
@@ -88,6 +100,7 @@ void Shots::list_shots(const std::filesystem::path& file) {
         require(!scene_.cameras.empty(), "cameras for --all-cameras");
         camera_labels_ = labels_of(scene_.cameras);
     }
+    if (!options.turntable_of.empty()) turned_ = named_contents(scene_, "turntable-of", options.turntable_of);
     FrameRange range{0, options.turntable.value_or(1) - 1};
     if (options.frame_range) {
         require(scene_.animation != nullptr, "animation for --frame-range");
@@ -106,10 +119,11 @@ void Shots::fix_camera(Diagnostics& diagnostics) {
     if (options.frame_range && !frames_the_model(scene_, options)) return;
     if (options.frame_range || options.turntable) {
         std::vector<Vec3> points = options.frame_range ? points_in_motion(scene_) : outline_points(scene_);
+        if (turned_) points = outline_points(only_objects(scene_, turned_->objects));
         Bounds bounds;
         for (const Vec3& point : points) bounds.add(point);
         pivot_ = bounds.empty() ? Vec3{} : bounds.center();
-        if (options.look_at) pivot_ = from_anchor(*options.look_at, scene_.anchor);
+        if (options.look_at && !turned_) pivot_ = from_anchor(*options.look_at, scene_.anchor);
         if (options.turntable) points = swept_points(points, pivot_, up_axis(options));
         if (framed) camera = frame_points(camera, points, scene_, options);
         camera.focus_distance = options.focus_distance.value_or(camera.focus_distance);
@@ -120,7 +134,8 @@ void Shots::fix_camera(Diagnostics& diagnostics) {
 Camera Shots::place_camera(Scene& scene, float angle) const {
     Diagnostics already_said;
     Camera camera = fixed_camera_ ? *fixed_camera_ : choose_camera(scene, options_, already_said);
-    if (options_.turntable) turn(scene, camera, pivot_, up_axis(options_), angle);
+    if (turned_) turn_contents(scene, *turned_, pivot_, up_axis(options_), angle);
+    if (options_.turntable && !turned_) turn(scene, camera, pivot_, up_axis(options_), angle);
     return camera;
 }
 

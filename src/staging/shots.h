@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layers/metering.h"
+#include "scene/tree.h"
 #include "settings/options.h"
 #include "staging/import_cache.h"
 
@@ -35,7 +36,7 @@ private:
     size_t camera_count() const { return std::max<size_t>(camera_labels_.size(), 1); }
     void list_shots(const std::filesystem::path& file);
     void fix_camera(Diagnostics& diagnostics);
-    /// A turntable also turns the sky, by that angle.
+    /// A turntable also turns the sky by that angle, or else only what it is of.
     Camera place_camera(Scene& scene, float angle) const;
     std::vector<Reading> take_readings(CompiledScene& compiled) const;
 
@@ -46,6 +47,7 @@ private:
     std::vector<std::string> camera_labels_;
     std::optional<Camera> fixed_camera_;  ///< Absent if it is chosen anew for each shot.
     Vec3 pivot_{};
+    std::optional<NodeContents> turned_;  ///< By `--turntable-of`.
 };
 
 }  // namespace glint

@@ -1,6 +1,6 @@
 #include "staging/upright.h"
 
-#include "import/scene_file/placement.h"
+#include "import/scene_file/origin.h"
 #include "staging/adjusted_animation.h"
 
 namespace glint {
@@ -20,10 +20,7 @@ void turn(Scene& scene, const Affine& by) {
 
 /// So that a saved scene places its models upright, and does not list every part as moved.
 std::shared_ptr<const SceneOrigin> turned(SceneOrigin origin) {
-    for (Placement& placement : origin.placements) {
-        placement.given = precise(kUpright) * placement.given;
-        placement.to_world = kUpright * placement.to_world;
-    }
+    origin.stood_upright = true;
     return std::make_shared<const SceneOrigin>(std::move(origin));
 }
 

@@ -10,6 +10,7 @@
 #include "render/devices.h"
 #include "viewer/actions/commands.h"
 #include "viewer/actions/files.h"
+#include "viewer/actions/recover.h"
 #include "viewer/clock.h"
 #include "viewer/model/files_in_use.h"
 #include "viewer/window/glfw_library.h"
@@ -26,7 +27,8 @@ constexpr double kShortestFrameSeconds = 1.0 / 144;
 /// Whether something shows that takes its size from its contents, a frame late.
 bool shows_notice(const Session& session) {
     return !session.messages.empty() || session.origin.changed_on_disk || !session.folder_offer.files.empty() ||
-           session.save_conflict || session.after_discarding;
+           session.save_conflict || session.after_discarding || session.autosave.offered ||
+           session.final_render.is_open;
 }
 
 void check_screenshot(const ViewerOptions& options, FilesInUse in_use) {
@@ -64,6 +66,7 @@ App::App(const ViewerOptions& options) : preferences_file_(preferences_path()) {
     for (const Diagnostic& note : notes.entries()) options.print(to_string(note));
     session_->in_background(session_->writer,
                             [this]() -> Task { return [this, report = probe_cuda()] { session_->cuda = report; }; });
+    if (!options.frames) start_autosave(*session_, recovery_folder());
     if (complaint.empty()) return;
     options.print("warning: " + complaint);
     session_->say(Message::Kind::Warning, complaint);
@@ -75,6 +78,7 @@ void App::run() {
     Pixels screenshot;
     if (!options.screenshot.empty()) draw_frame(&screenshot);
     save_preferences();
+    end_autosave(*session_);
     window_->hide();
     FilesInUse in_use(session_->document, session_->origin);
     if (session_->first_error && !options.screenshot.empty()) {
@@ -135,6 +139,7 @@ bool App::tick() {
     Session& session = *session_;
     const bool knew_of_change = session.origin.changed_on_disk;
     watch_files(session);
+    autosave(session);
     if (session.preferences.recent_files != saved_preferences_.recent_files) save_preferences();
     const bool waiting =
         session.loading || (session.has_scene && !session.picture_is_current() && !session.status.failed);
@@ -151,7 +156,7 @@ void App::draw_frame(Pixels* capture) {
     std::erase_if(session.messages, [&](const Message& message) { return message.expires <= start; });
     react(window_->begin_frame(session.preferences.zoom));
     draw_interface(session, times_);
-    if (!ImGui::IsAnyItemActive()) session.document.end_gesture();
+    if (!ImGui::IsAnyItemActive() && !session.manipulation) session.document.end_gesture();
     if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) frames_owed_ = max(frames_owed_, 1);  // Flying needs no events.
     // Only now is the viewport's size known, for which a scene without a camera is framed.
     if (!std::exchange(opened_, true)) open_first_scene(session);
@@ -161,12 +166,18 @@ void App::draw_frame(Pixels* capture) {
     window_->draw(capture);
     gl_timer_->stop();
     window_->swap();
+    try {
+        gl::check("drawing the window");  // Left pending, an error would be blamed on whatever checks next.
+    } catch (const DeviceError&) {
+        session.report(std::current_exception());
+    }
     times_.gl_seconds = gl_timer_->seconds();
     times_.milliseconds[times_.count++ % times_.milliseconds.size()] = float((now() - start) * 1000);
 }
 
 void App::react(const std::optional<KeyPress>& key) {
-    if (!key || ImGui::IsAnyItemActive() || ImGui::GetTopMostPopupModal() != nullptr) return;
+    if (!key || (ImGui::IsAnyItemActive() && !session_->manipulation) || ImGui::GetTopMostPopupModal() != nullptr)
+        return;
     if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return run_shortcut(*session_, *key);
     if (key->key == GLFW_KEY_ESCAPE) ImGui::ClosePopupToLevel(0, true);
 }

@@ -4,7 +4,8 @@
 
 namespace glint::viewer {
 
-/// A shader or font that the build put into the program, by its file name. Throws std::out_of_range for any other.
+/// A shader, font or asset that the build put into the program, by its file name. Throws std::out_of_range for any
+/// other.
 std::string_view embedded_file(std::string_view name);
 
 }  // namespace glint::viewer

@@ -27,13 +27,15 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved_preferen
                  std::function<void(bool)> bind_context, Task wake)
     : options(viewer_options),
       preferences(std::move(saved_preferences)),
-      fixed_size(options.render.size.has_value()),
+      framing(options.render.size ? Framing::Fixed : Framing::Fill),
       sample_limit(options.render.spp || !options.render.time),
       time_limit(float(options.render.time.value_or(0))),
       device_options{.device = options.render.device, .threads = options.render.threads, .accel = options.render.accel},
       inbox(std::move(wake)),
+      thumbnails([this] { inbox.post([] {}); }, preferences.low_priority),
       loader(preferences.low_priority),
       writer(preferences.low_priority),
+      final_renderer(preferences.low_priority),
       renderer(std::move(device), pictures,
                {.bind_context = std::move(bind_context),
                 .progressed = [this](const RenderStatus& news) { inbox.post([this, news] { take_status(news); }); },
@@ -42,6 +44,7 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved_preferen
 
 Session::~Session() {
     if (loading) loading->cancelled = true;
+    if (final_render.run) final_render.run->cancelled = true;
 }
 
 void Session::take_status(const RenderStatus& news) {
@@ -67,7 +70,8 @@ void Session::submit() {
                                 .shown_smaller = size.width > viewport.width || size.height > viewport.height},
                     .frame_seconds = preferences.frame_target_ms / 1000,
                     .time_limit = time_limit,
-                    .paused = paused};
+                    .paused = paused || final_render.run,
+                    .reproject = preferences.reproject && !image_to_save};
     request.settings.width = size.width;
     request.settings.height = size.height;
     if (!sample_limit) request.settings.spp = kMaxSamples;
@@ -76,7 +80,12 @@ void Session::submit() {
 }
 
 Size Session::picture_size() const {
-    return fixed_size ? Size{document.settings().width, document.settings().height} : viewport;
+    const Size final_size{document.settings().width, document.settings().height};
+    if (framing != Framing::Frame) return framing == Framing::Fixed ? final_size : viewport;
+    const double scale =
+        std::min(double(viewport.width) / final_size.width, double(viewport.height) / final_size.height);
+    const auto side = [&](uint32_t full) { return max(uint32_t(std::lround(full * scale)), 1U); };
+    return {side(final_size.width), side(final_size.height)};
 }
 
 float Session::exposure() const {
@@ -99,10 +108,19 @@ Shot Session::shot() const {
 }
 
 void Session::select(Selection chosen) {
-    selection = chosen;
-    if (chosen.kind == Selection::Kind::Light) tab = Tab::Object;
-    if (chosen.kind == Selection::Kind::Material) tab = Tab::Material;
-    if (chosen.kind == Selection::Kind::Object && tab != Tab::Object) tab = Tab::Material;
+    selection = std::move(chosen);
+    survey.selection_changed();
+    const Node* active = selected()->active;
+    if (selection.material) tab = Tab::Material;
+    if (active == nullptr) return;
+    if (active->kind != NodeKind::Object && !(selection.clicked && tab == Tab::Material)) tab = Tab::Object;
+    if (tab != Tab::Object) tab = Tab::Material;
+}
+
+const Node* Session::node(NodeId id) const {
+    const SceneTree& tree = *document.scene()->tree;
+    const uint32_t index = tree.find(id);
+    return index == kNone ? nullptr : &tree[index];
 }
 
 void Session::say(Message::Kind kind, std::string text) {

@@ -105,6 +105,16 @@ TEST_F(CudaDevice, OpensTheSameShellsAsTheCpu) {
         expect_same_picture(job.film_from(*open_tuned(tunables)), reference, job.frame.film);
 }
 
+TEST_F(CudaDevice, LooksThroughWhatIsHiddenFromTheCamera) {
+    Job job(Contents::Matte);
+    add(job.scene, cube(), matte(splat(0.5F)), scaling(splat(1.5F))).visible_to_camera = false;
+    job.compiled.update(job.scene);
+    const std::vector<double> reference = reference_film(job.compiled, job.frame, 4);
+    EXPECT_TRUE(same_bits(job.film_from(*open_cpu()), reference));
+    for (const char* tunables : {"schedule=wavefront,tail=0", "schedule=fused"})
+        expect_same_picture(job.film_from(*open_tuned(tunables)), reference, job.frame.film);
+}
+
 TEST_F(CudaDevice, FindsTheSameSliversAsTheCpu) {
     Job job(Contents::Matte);
     const Scene slivers = shapes::workshop(300);

@@ -1,6 +1,6 @@
 glint_test(import
     SOURCES confinement_test.cpp doubled_faces_test.cpp obj_test.cpp ply_test.cpp scene_file_test.cpp shared_test.cpp
-    LINKS glint_import)
+    LINKS glint_edit)
 
 if(GLINT_SANITIZE)
     glint_skipped_test(limits "a sanitizer's own memory would pass the cap")

@@ -222,6 +222,14 @@ Scene in_a_shell() {
     return scene;
 }
 
+/// A wall and a glass cube that only the camera looks through.
+Scene behind_unseen_things() {
+    Scene scene = with_ball(glass(1.5F));
+    add(scene, square(), matte(splat(0.7F)), panel({0.4F, 0.8F, 1.2F}, {0, 0, 1}, 0.4F)).visible_to_camera = false;
+    add(scene, cube(), glass(1.5F), placed({-0.5F, 0.5F, 0.8F}, splat(0.2F))).visible_to_camera = false;
+    return scene;
+}
+
 Scene with_settings(Scene scene, uint32_t max_bounces, float regularization) {
     scene.settings.max_bounces = max_bounces;
     scene.settings.regularization = regularization;
@@ -332,6 +340,7 @@ const Case kCases[]{
     {"BlackmanHarris", [] { return through_a_lens(PixelFilter::BlackmanHarris, Projection::Perspective); }},
     {"Orthographic", [] { return through_a_lens(PixelFilter::Tent, Projection::Orthographic); }},
     {"Shell", in_a_shell},
+    {"Unseen", behind_unseen_things},
     {"FewBounces", [] { return with_settings(with_ball(glass(1.5F), with_sheets()), 3, 0); }},
     {"Regularized", [] { return with_settings(with_ball(glass(1.5F), with_sheets()), 12, 0.4F); }},
 };

@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "base/files.h"
+#include "edit/save_scene.h"
 #include "gltf/gltf_file.h"
-#include "import/save_scene.h"
 #include "render/rendering.h"
 #include "resume/identity.h"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "import/save_scene.h"
+#include "edit/save_scene.h"
 #include "models.h"
 #include "scene/extent.h"
 #include "staging/shots.h"

@@ -33,6 +33,11 @@ def wait_for(what: str, condition: Callable[[], T | None]) -> T:
     return result
 
 
+def private_to(folder: Path) -> dict[str, str]:
+    """The environment in which the viewer keeps all its own files there, and shows its own file dialog."""
+    return {"XDG_CONFIG_HOME": str(folder), "XDG_STATE_HOME": str(folder), "GLINT_FILE_DIALOG": "builtin"}
+
+
 def read_png(path: Path) -> tuple[int, int, bytes]:
     """The width, height and bytes of an 8-bit RGB file."""
     data = path.read_bytes()

@@ -6,13 +6,12 @@
 #include <set>
 
 #include "base/error.h"
+#include "edit/changes.h"
 #include "staging/load.h"
 #include "support/files.h"
 #include "viewer/actions/commands.h"
 #include "viewer/model/builtin_scene.h"
 #include "viewer/model/material_layout.h"
-#include "viewer/model/shapes.h"
-#include "viewer/model/transform.h"
 #include "viewer/window/glfw_library.h"
 #include "viewer/window/imgui_input.h"
 
@@ -141,16 +140,6 @@ TEST(Navigation, RaysProjectBackToTheirPixel) {
     }
 }
 
-TEST(Transform, SurvivesBeingTakenApart) {
-    std::mt19937 engine(2);
-    std::vector<Affine> maps{rotation({0, 1, 0}, kPi / 2) * rotation({1, 0, 0}, 1), scaling({1, 0, 2}),
-                             scaling({-1, 1, 1})};
-    while (maps.size() < 200)
-        maps.push_back({random_vector(engine), random_vector(engine), random_vector(engine), random_vector(engine)});
-    for (const Affine& map : maps) EXPECT_LT(distance(compose(decompose(map)), map), 1e-3F);
-    EXPECT_LT(length(decompose(rotation({0, 1, 0}, radians(30))).degrees - Vec3{0, 30, 0}), 1e-4F);
-}
-
 TEST(Editor, HasAControlForEveryParameter) {
     std::set<Param> shown;
     for (uint32_t model = 0; model <= uint32_t(MaterialModel::Blend); ++model) {
@@ -167,38 +156,61 @@ TEST(Editor, HasAControlForEveryParameter) {
 }
 
 TEST(Editor, AddedThingsHaveTheirOwnNamesAndLightsFaceTheFocus) {
-    Scene scene;
+    Document document;
     const Vec3 focus{1, 2, 3};
-    const Object lamp = scene.objects[add(scene, Addition::RectangleLight, focus, 1).index];
+    for (int i = 0; i < 3; ++i)
+        document.edit("", [&](SceneDraft& draft) { add(draft, Addition::RectangleLight, to_double(focus), 1); });
+    const Scene& scene = *document.scene();
+    const Object& lamp = scene.objects.at(2);
+    EXPECT_EQ(lamp.name, "Rectangle light 3");
     EXPECT_NEAR(dot(normalize(lamp.to_world.z), normalize(focus - lamp.to_world.origin)), 1, 1e-5);
     EXPECT_TRUE(scene.materials[lamp.material].emits());
     EXPECT_GT(object_bounds(scene, lamp).low.y, focus.y + 5) << "the view reaches 5 sizes above its focus";
-    const Selection copy = duplicate(scene, duplicate(scene, add(scene, Addition::SpotLight, focus, 1)));
-    EXPECT_EQ(display_name(scene, copy), "Spot light 3");
-    remove(scene, copy);
-    EXPECT_FALSE(exists(scene, copy));
-
-    const Mesh cube = cube_mesh();
-    for (const auto& [a, b, c] : cube.triangles) {
-        EXPECT_GT(
-            dot(cross(cube.positions[b] - cube.positions[a], cube.positions[c] - cube.positions[a]), cube.positions[a]),
-            0);
-    }
 }
 
 TEST(Editor, ABlendGetsPartsAndAMapGetsTangents) {
-    Scene scene;
-    add(scene, Addition::Cube, {}, 1);
-    set_model(scene, 0, MaterialModel::Blend);
-    const auto [first, second] = scene.materials[0].blend;
+    Scene start;
+    const Mesh triangle{
+        .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .uvs = {{{{0, 0}, {1, 0}, {0, 1}}}}, .triangles = {{0, 1, 2}}};
+    start.objects.push_back({.mesh = add_mesh(start, triangle), .material = add_material(start, {})});
+    Document document(settle(start), {});
+    document.edit("", [](Scene& scene) { set_model(scene, 0, MaterialModel::Blend); });
+    const uint32_t blend = document.scene()->objects[0].material;
+    const auto [first, second] = document.scene()->materials[blend].blend;
     EXPECT_NE(first, second);
-    EXPECT_TRUE(depends_on(scene, 0, second));
-    EXPECT_FALSE(depends_on(scene, second, 0));
+    EXPECT_TRUE(depends_on(*document.scene(), blend, second));
+    EXPECT_FALSE(depends_on(*document.scene(), second, blend));
 
-    EXPECT_TRUE(scene.meshes[0]->tangents.empty());
-    attach_texture(scene, second, Param::Normal, {.kind = TextureKind::Checker});
-    EXPECT_FALSE(scene.textures[0].srgb);
-    EXPECT_FALSE(scene.meshes[0]->tangents.empty());
+    EXPECT_TRUE(document.scene()->meshes[0]->tangents.empty());
+    document.edit("", [index = second](Scene& scene) {
+        attach_texture(scene, index, Param::Normal, {.kind = TextureKind::Checker});
+    });
+    EXPECT_FALSE(document.scene()->textures.at(0).srgb);
+    EXPECT_FALSE(document.scene()->meshes[0]->tangents.empty());
+}
+
+TEST(Outliner, ListsOpenGroupsOrMatches) {
+    Scene crowd;
+    add_material(crowd, {});
+    for (const char* name : {"leg", "leg", "seat"}) crowd.objects.push_back({name, Shape::Sphere});
+    crowd.materials[0].name = "oak";
+    crowd.tree = std::make_shared<const SceneTree>(flat_tree(crowd));
+    set_origin(crowd, "chair.obj", {});
+    const Inventory inventory{std::make_shared<const Scene>(crowd)};
+    OutlinerRows rows;
+    const auto listed = [&] {
+        rows.update(inventory);
+        std::string names;
+        for (const uint32_t node : rows.nodes()) names += (*crowd.tree)[node].name + " ";
+        return names;
+    };
+    EXPECT_EQ(listed(), "chair leg seat ");
+    rows.reveal(*crowd.tree, 3);
+    EXPECT_EQ(listed(), "chair leg oak oak seat ");
+    rows.set_open(*crowd.tree, 0, false);
+    EXPECT_EQ(listed(), "chair ");
+    rows.search = "OA";
+    EXPECT_EQ(listed(), "chair leg oak oak ");
 }
 
 TEST(BuiltinScene, IsAsLargeAsTheBenchmarkNeeds) { EXPECT_GE(triangle_count(builtin_scene()), 100'000U); }
@@ -228,7 +240,7 @@ TEST(RenderCommand, GivesBackTheCameraSkyAndSettingsExactly) {
 
 TEST(RenderCommand, NamesWhatItCannotSayAndQuotesTheFile) {
     Scene edited;
-    add(edited, Addition::Sun, {}, 1);
+    edited.lights.push_back({});
     edited.sky = {.kind = SkyKind::Daylight, .turbidity = 9};
     EXPECT_THAT(render_command({}, {}, edited, {.viewpoint = {.mirrored = true}}).left_out,
                 ElementsAre("camera", "sky", "lights"));
@@ -245,15 +257,16 @@ TEST(Preferences, ComeBackAsTheyWereWritten) {
     EXPECT_EQ(read_preferences(folder / "new/viewer.json"), preferences);
 }
 
-TEST(Preferences, Version1IsReadAndANewerOrDamagedFileRefused) {
+TEST(Preferences, EachVersionIsReadAndANewerOrDamagedFileRefused) {
     const Preferences old = read_preferences(test::source_dir() / "tests/viewer/preferences-v1.json");
     EXPECT_EQ(old.window, (Size{800, 500}));
     EXPECT_EQ(old.denoiser, Denoising::Off);
+    EXPECT_EQ(read_preferences(test::source_dir() / "tests/viewer/preferences-v2.json").guides, Guides::Thirds);
     const test::TemporaryFolder folder;
     const auto reading = [&](const char* text) {
         return [&folder, text] { read_preferences(folder.write("v.json", text)); };
     };
-    EXPECT_THAT(reading(R"({"version": 2, "new": 1})"), ThrowsMessage<InputError>(HasSubstr("version")));
+    EXPECT_THAT(reading(R"({"version": 3, "new": 1})"), ThrowsMessage<InputError>(HasSubstr("version")));
     EXPECT_THAT(reading("{\"version\": 1,\n\"zoom\": 0}"), ThrowsMessage<InputError>(HasSubstr("v.json:2")));
     EXPECT_THAT(reading(R"({"version": 1, "zom": 1})"), ThrowsMessage<InputError>(HasSubstr("zoom")));
 }

@@ -9,6 +9,7 @@
 #include "emulation/emulation.h"
 #include "render/renderer.h"
 #include "viewer/gl_context.h"
+#include "viewer/meshes.h"
 #include "viewer/model/shapes.h"
 #include "viewer/preview/previewer.h"
 
@@ -22,7 +23,7 @@ Request small_request() {
     const uint32_t red = add_material(scene, matte({0.8F, 0.1F, 0.1F}));
     const auto wave = [](float u, float v) { return Vec3{4 * u - 2, 4 * v - 2, 0.1F * std::sin(9 * u) - 1}; };
     scene.objects = {{"wall", Shape::Mesh, add_mesh(scene, parametric_surface(40, 40, wave)), red},
-                     {"cube", Shape::Mesh, add_mesh(scene, cube_mesh()), red, scaling(splat(0.5F))}};
+                     {"cube", Shape::Mesh, add_mesh(scene, doubled_shape("box")), red, scaling(splat(0.5F))}};
     scene.sky.kind = SkyKind::Color;
     return {.scene = std::make_shared<Scene>(scene),
             .camera = {.to_world = look_at({0, 0, 5}, {0, 0, 0})},
@@ -128,6 +129,30 @@ TEST_F(Preview, StartsSmallAndRefinesToWhatRenderGives) {
     EXPECT_EQ(shown.back().samples, 3U);
     EXPECT_EQ(pictures->front().texture.size(), request.size());
     expect_as_render(request, open_cpu_device());
+}
+
+TEST_F(Preview, MotionIsReprojectedAndLeavesNoTraceAtRest) {
+    for (const bool on_cuda : {false, true}) {
+        if (on_cuda) previewer->use_device(open_cuda_device(0));
+        Request request = small_request();
+        request.display.denoiser = Denoising::Preview;
+        finish(request);
+        const std::vector<uint8_t> at_rest = pictures->front().texture.read().rgba;
+        const auto has_history = [&](const Request& next) {
+            previewer->set_request(next, ++revision);
+            EXPECT_TRUE(previewer->step(never) && pictures->take());
+            return pictures->front().has_history;
+        };
+        for (const float x : {0.3F, 0.2F, 0.1F, 0.0F}) {
+            request.camera.to_world = look_at({x, 0, 5}, {0, 0, 0});
+            EXPECT_TRUE(has_history(request));
+        }
+        finish(request);
+        EXPECT_FALSE(pictures->front().has_history);
+        EXPECT_EQ(pictures->front().texture.read().rgba, at_rest);
+        expect_as_render(request, open_cpu_device());
+        EXPECT_FALSE(has_history(edited(request, [](Scene& scene) { scene.objects[1].visible = false; })));
+    }
 }
 
 TEST_F(Preview, DisplayChangesAndMoreSamplesKeepTheFilm) {

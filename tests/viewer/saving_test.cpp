@@ -1,5 +1,6 @@
 // Saving loses nothing: neither what the file held, nor an edit made outside, nor a file that the scene uses.
 #include "base/files.h"
+#include "edit/materials.h"
 #include "import/scene_file/unresolved.h"
 #include "viewer/actions/commands.h"
 #include "viewer/sessions.h"
@@ -15,20 +16,10 @@ constexpr const char* kBall = R"({"version": 1, "objects": [{"shape": "sphere"}]
 
 class Saving : public Sessions {
 protected:
-    void save() {
-        save_document(*kept, false);
-        settle();
-    }
-
     void resolve(Resolution resolution) {
         ASSERT_TRUE(kept->save_conflict);
         resolve_conflict(*kept, resolution);
         settle();
-    }
-
-    Scene on_disk(const char* name) const {
-        Diagnostics diagnostics;
-        return import_scene(folder / name, {}, diagnostics);
     }
 
     Size size_on_disk(const char* name) const { return {on_disk(name).settings.width, on_disk(name).settings.height}; }
@@ -159,7 +150,7 @@ TEST_F(Saving, AStagedSceneGoesIntoAnotherFile) {
 TEST_F(Saving, ACopiedMaterialKeepsItsCullingAndItsLostTexture) {
     Session& session = start(folder.write("a.json", R"({"version": 1,
         "objects": [{"shape": "box", "material": {"culls_back": true, "base_color": "lost.png"}}]})"));
-    session.document.edit("Copy", [](Scene& scene) { scene.objects[0].material = duplicate_material(scene, 0); });
+    edit(session, "Copy", [](SceneDraft& draft) { assign_material(draft, {1}, MaterialEditor(draft).copy(0)); });
     save();
     const Scene scene = on_disk("a.json");
     EXPECT_TRUE(scene.materials.at(scene.objects.at(0).material).culls_back);

@@ -47,7 +47,7 @@ TEST_F(Sessions, ReloadKeepsTheViewAndNeverLosesEdits) {
     settle();
     EXPECT_EQ(triangles(), 2U);
     EXPECT_EQ(session.document.camera(), camera);
-    EXPECT_FALSE(session.selection.is_placed());
+    EXPECT_TRUE(session.selection.nodes.empty());
     session.document.undo();
     EXPECT_EQ(triangles(), 13U);
 
@@ -167,7 +167,13 @@ TEST_F(Sessions, TheCommandRepeatsWhatStagingChose) {
         Diagnostics diagnostics;
         const Scene rendered = load_scene(file, command.options, diagnostics);
         EXPECT_EQ(rendered.sky, shown.sky);
-        EXPECT_EQ(rendered.objects, shown.objects);
+        const auto as_seen = [](const Scene& scene, Object object) {
+            const Material& material = scene.materials[std::exchange(object.material, 0)];
+            return std::pair(object, material);
+        };
+        ASSERT_EQ(rendered.objects.size(), shown.objects.size());
+        for (size_t i = 0; i < shown.objects.size(); ++i)
+            EXPECT_EQ(as_seen(rendered, rendered.objects[i]), as_seen(shown, shown.objects[i]));
         EXPECT_EQ(rendered.settings.display, shown.settings.display);
         EXPECT_EQ(rendered.cameras.at(rendered.active_camera).to_world, session.document.camera().to_world);
     }
@@ -264,10 +270,11 @@ TEST_F(Sessions, ClicksSelectAndFocus) {
     move_to(session, {{0.5F, 0.5F, 3}, {0.5F, 0.5F, -1}});
     select_at(session, {0.5F, 0.5F});
     focus_at(session, {0.55F, 0.6F});
-    run_until(
-        [&] { return session.selection.is_placed() && fabsf(session.document.camera().focus_distance - 3) < 1e-4F; });
+    run_until([&] {
+        return !session.selection.nodes.empty() && fabsf(session.document.camera().focus_distance - 3) < 1e-4F;
+    });
     select_at(session, {0, 0});
-    run_until([&] { return !session.selection.is_placed(); });
+    run_until([&] { return session.selection.nodes.empty(); });
 }
 
 TEST_F(Sessions, SwitchesDeviceAndKeepsTheOldOneIfThatFails) {

@@ -6,7 +6,9 @@
 #include "device/cpu/cpu_device.h"
 #include "emulation/emulation.h"
 #include "support/files.h"
+#include "viewer/actions/editing.h"
 #include "viewer/actions/files.h"
+#include "viewer/actions/staging.h"
 #include "viewer/gl_context.h"
 
 namespace glint::viewer {
@@ -43,7 +45,8 @@ protected:
 
     void settle() {
         run_until([&] {
-            const bool files_done = !kept->loading && kept->saves_running == 0 && !kept->image_to_save;
+            const bool files_done =
+                !kept->loading && kept->saves_running == 0 && !kept->image_to_save && !kept->final_render.run;
             return files_done && kept->picture_is_current() && kept->picture().finished;
         });
     }
@@ -59,6 +62,17 @@ protected:
         settle();
     }
 
+    Scene on_disk(const char* name) const {
+        Diagnostics diagnostics;
+        return import_scene(folder / name, {}, diagnostics);
+    }
+
+    void save() {
+        save_document(*kept, false);
+        settle();
+    }
+
+    const Scene& scene() const { return *kept->document.scene(); }
     uint64_t triangles() const { return triangle_count(*kept->document.scene()); }
     std::string last_message() const { return kept->messages.empty() ? "" : kept->messages.back().text; }
 

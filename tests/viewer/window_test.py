@@ -1,20 +1,14 @@
 """The real program in a real window, used as a person would and judged by its pixels."""
 
 import json
-import os
 import shlex
-import shutil
-import subprocess
-import tempfile
 import time
 import unittest
 from collections.abc import Callable
 from pathlib import Path
 
-from desktop import PATIENCE_SECONDS, Box, Color, Desktop, read_png, wait_for
-
-BUILD = Path(os.environ.get("GLINT_BINARY_DIR", "build")).resolve()
-GLINT = BUILD / "glint"
+from desktop import Box, Color, read_png
+from viewer_case import BUILD, GLINT, ViewerTest
 
 # The window of preferences-v1.json.
 WINDOW = Box(0, 0, 800, 500)
@@ -54,58 +48,19 @@ def error_icon(color: Color) -> bool:
     return color == (240, 98, 88)
 
 
-class ViewerTest(unittest.TestCase):
-    desktop: Desktop
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.desktop = Desktop(Path(folder.name), 900, 560)
-        cls.addClassCleanup(cls.desktop.close)
-
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-        (self.folder / "cards.obj").write_text(SCENE)
-        (self.folder / "cards.mtl").write_text(MATERIALS)
-        self.preferences = self.folder / "glint/viewer.json"
-        self.preferences.parent.mkdir()
-        shutil.copy(Path(__file__).with_name("preferences-v1.json"), self.preferences)
-        self.environment = self.desktop.environment | {"XDG_CONFIG_HOME": str(self.folder)}
-
-    def run_program(self, *command: object, **variables: str) -> subprocess.CompletedProcess[str]:
-        words = [str(word) for word in command]
-        environment = self.environment | variables
-        return subprocess.run(
-            words,
-            cwd=self.folder,
-            env=environment,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE_SECONDS,
-            check=False,
-        )
-
-
-class InUse(ViewerTest):
+class Cards(ViewerTest):
     def setUp(self) -> None:
         super().setUp()
-        command = [str(GLINT), "view", "cards.obj", *OPTIONS]
-        self.viewer = subprocess.Popen(command, cwd=self.folder, env=self.environment, stderr=subprocess.DEVNULL)
-        self.addCleanup(self.viewer.wait)
-        self.addCleanup(self.viewer.kill)
-        self.window = self.until("it opens", lambda: self.desktop.xdotool("search", "--name", "^cards.obj - glint$"))
+        (self.folder / "cards.obj").write_text(SCENE)
+        (self.folder / "cards.mtl").write_text(MATERIALS)
+
+
+class InUse(Cards):
+    def setUp(self) -> None:
+        super().setUp()
+        self.start("cards.obj", *OPTIONS)
         self.desktop.xdotool("mousemove", 360, 40)
         self.until_shown(RED)
-
-    def until(self, what: str, condition: Callable[[], object]) -> object:
-        def checked() -> object:
-            self.assertIsNone(self.viewer.poll(), f"the viewer ended before {what}")
-            return condition()
-
-        return wait_for(what, checked)
 
     def until_shown(self, color: Callable[[Color], bool], box: Box = PICTURE, least: int = 300) -> tuple[int, int]:
         """Returns a point in the middle of that colour."""
@@ -117,12 +72,6 @@ class InUse(ViewerTest):
 
         self.until(f"a colour shows in {box}", enough)
         return sorted(x for x, _ in points)[len(points) // 2], points[len(points) // 2][1]
-
-    def until_titled(self, title: str) -> None:
-        self.until(f"the title is {title}", lambda: self.desktop.xdotool("getwindowname", self.window) == title)
-
-    def keys(self, *keys: str) -> None:
-        self.desktop.xdotool("key", *keys)
 
     def answer_dialog(self, shortcut: str, name: str) -> None:
         corner = Box(PICTURE.left, PICTURE.top, 3, 3)
@@ -143,9 +92,6 @@ class InUse(ViewerTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         rendered = read_png(self.folder / "render.png")[2]
         self.assertLessEqual(max(abs(a - b) for a, b in zip(expected, rendered, strict=True)), 1)
-
-    def assert_exits_cleanly(self) -> None:
-        self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 0)
 
     def test_orbit_then_save_the_image_and_copy_its_command(self) -> None:
         self.assertFalse(self.desktop.find(PICTURE, GREEN))
@@ -245,7 +191,7 @@ class InUse(ViewerTest):
         self.until("it uses no CPU", is_idle)
 
 
-class Scripted(ViewerTest):
+class Scripted(Cards):
     def test_frames_and_screenshot_through_emulated_interop(self) -> None:
         command = [BUILD / "tests/glint-emulated", "view", "cards.obj", *OPTIONS, "--device=cuda", "--size=60x60"]
         done = self.run_program(*command, "--frames=2", "--screenshot=window.png", GLINT_EMULATED_COUNTS="counts.json")

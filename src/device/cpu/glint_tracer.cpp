@@ -81,7 +81,17 @@ std::unique_ptr<BatchTracer> make_glint_tracer([[maybe_unused]] VectorSet vector
 
 Hit pick(const CompiledScene& scene, const Ray& ray) {
     const SceneView view = scene.host_view();
-    return BvhTracer<>{view}.closest(ray);
+    for (Ray rest = ray;;) {
+        Hit hit = BvhTracer<>{view}.closest(rest);
+        if (hit.found() && (view.geometry.objects[hit.object].flags & kObjectUnseen)) {
+            const float step = hit.t + 1e-4F * (hit.t + max_component(abs(rest.origin))) + 1e-30F;
+            rest.origin = rest.at(step);
+            rest.t_max -= step;
+            continue;
+        }
+        hit.t += length(rest.origin - ray.origin);
+        return hit;
+    }
 }
 
 }  // namespace glint

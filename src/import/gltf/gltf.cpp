@@ -12,14 +12,20 @@
 namespace glint::gltf {
 namespace {
 
-int chosen_variant(const Document& document) {
-    if (document.context.options.variant.empty()) return -1;
+std::vector<std::string> variant_names(const Document& document) {
     const tinygltf::Value* variants =
         find_member(find_extension(document.model.extensions, "KHR_materials_variants"), "variants");
     std::vector<std::string> names;
-    for (size_t i = 0; variants && i < variants->ArrayLen(); ++i)
-        names.push_back(variants->Get(int(i)).Get("name").Get<std::string>());
-    return int(choose(document.context.options.variant, names, "variant", document.path.string()));
+    for (size_t i = 0; variants && variants->IsArray() && i < variants->ArrayLen(); ++i) {
+        const tinygltf::Value* name = find_member(&variants->Get(int(i)), "name");
+        names.push_back(name ? name->Get<std::string>() : "");
+    }
+    return names;
+}
+
+int chosen_variant(const Document& document) {
+    const std::string& wanted = document.context.options.variant;
+    return wanted.empty() ? -1 : int(choose(wanted, variant_names(document), "variant", document.path.string()));
 }
 
 int material_of(const tinygltf::Primitive& primitive, int variant) {
@@ -59,6 +65,12 @@ public:
             context_.diagnostics.note(name, "hid an object whose transform has a scale of 0 or is not finite", hidden);
         }
         if (scene_.objects.empty()) context_.diagnostics.warn(name, "the scene has no triangles");
+        scene_.tree = std::make_shared<const SceneTree>(hierarchy(document_, *rig_, scene_, std::move(hanging_)));
+        scene_.variant_names = variant_names(document_);
+        if (!scene_.variant_names.empty()) {
+            for (const tinygltf::Material& each : model_.materials) scene_.other_variants_materials.insert(each.name);
+        }
+        for (const tinygltf::Animation& animation : model_.animations) scene_.animation_names.push_back(animation.name);
         rig_->has_doubled_faces = settle_doubled_faces(scene_, name, context_);
         if (!rig_->tracks.empty()) {
             rig_->forget_the_still();
@@ -73,6 +85,7 @@ private:
         uint32_t material;
         uint32_t shared_mesh = kNone;
         std::shared_ptr<const RestShape> shape;  ///< Null if it cannot deform.
+        std::string label;                       ///< Among its mesh's others, whatever the variant.
     };
 
     void add_nodes() {
@@ -108,6 +121,7 @@ private:
         Camera camera = read_camera(document_, index);
         camera.name = name_of(node, camera.name);
         if (scene_.cameras.empty()) fit_image_to_camera(model_.cameras[index], scene_.settings);
+        hanging_.push_back({camera.name, NodeKind::Camera, node, uint32_t(scene_.cameras.size())});
         rig_->cameras.push_back({node, uint32_t(scene_.cameras.size())});
         scene_.cameras.push_back(std::move(camera));
     }
@@ -117,6 +131,7 @@ private:
         if (index < 0) return;
         Light light = read_light(document_, index);
         light.name = name_of(node, light.name);
+        hanging_.push_back({light.name, NodeKind::Light, node, uint32_t(scene_.lights.size())});
         rig_->lights.push_back({node, uint32_t(scene_.lights.size())});
         scene_.lights.push_back(std::move(light));
     }
@@ -132,6 +147,8 @@ private:
             // A skin's joints place the mesh in the world, wherever its own node is.
             for (size_t i = 0; i < (skinned ? 1 : instances.size()); ++i) {
                 if (!skinned) rig_->objects.push_back({index, uint32_t(scene_.objects.size()), instances[i]});
+                const std::string& name = parts_of(node.mesh).size() > 1 ? part.label : object.name;
+                hanging_.push_back({name, NodeKind::Object, index, uint32_t(scene_.objects.size())});
                 scene_.objects.push_back(object);
             }
         }
@@ -178,7 +195,12 @@ private:
         const std::vector<tinygltf::Primitive>& primitives = model_.meshes[mesh].primitives;
         for (size_t i = 0; i < primitives.size(); ++i) {
             const std::string place = fmt::format("{}.primitives[{}]", document_.place("meshes", mesh), i);
-            if (auto part = read_part(primitives[i], place)) entry->second.push_back(std::move(*part));
+            std::optional<Part> part = read_part(primitives[i], place);
+            if (!part) continue;
+            if (const auto worn = size_t(primitives[i].material); worn < model_.materials.size())
+                part->label = model_.materials[worn].name;
+            if (part->label.empty()) part->label = "part";
+            entry->second.push_back(std::move(*part));
         }
         return entry->second;
     }
@@ -211,6 +233,7 @@ private:
     std::shared_ptr<Rig> rig_ = std::make_shared<Rig>();
     std::map<int, std::vector<Part>> parts_;
     std::set<uint32_t> morphing_nodes_;
+    std::vector<Node> hanging_;
 };
 
 }  // namespace

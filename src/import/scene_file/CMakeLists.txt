@@ -1,4 +1,4 @@
 target_sources(glint_import PRIVATE
-    comments.cpp data_folder.cpp field_tables.cpp fields.cpp json_text.cpp material_reader.cpp material_writer.cpp
-    model_reader.cpp object_reader.cpp placement.cpp save_scene.cpp scene_file.cpp shapes.cpp stored_mesh.cpp
-    transforms.cpp unmatched_changes.cpp unresolved.cpp)
+    entries.cpp field_tables.cpp fields.cpp json_text.cpp light_reader.cpp material_reader.cpp model.cpp
+    object_reader.cpp origin.cpp placement.cpp scene_file.cpp shapes.cpp sources.cpp stored_mesh.cpp transforms.cpp
+    unresolved.cpp)

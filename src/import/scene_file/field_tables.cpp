@@ -64,14 +64,16 @@ Fields material_fields(Material& material) {
 }
 
 Fields object_fields(Object& object) {
-    return {text("name", object.name), flag("visible", object.visible), flag("inside_out", object.inside_out),
-            flag("shadow_catcher", object.shadow_catcher), flag("fixed_tangents", object.fixed_tangents)};
+    return {text("name", object.name),
+            flag("visible", object.visible),
+            flag("inside_out", object.inside_out),
+            flag("shadow_catcher", object.shadow_catcher),
+            flag("fixed_tangents", object.fixed_tangents),
+            flag("visible_to_camera", object.visible_to_camera)};
 }
 
 Fields light_fields(Light& light) {
     return {text("name", light.name),
-            triple("position", light.position),
-            triple("direction", light.direction),
             color("color", light.color),
             number("intensity", light.intensity, 0),
             number("temperature", light.temperature, 0, 1e6),
@@ -105,7 +107,8 @@ Fields camera_fields(Camera& camera) {
             number("focus_distance", camera.focus_distance, kTiny),
             pair("shift", camera.shift),
             number("near_clip", camera.near_clip, 0),
-            number("far_clip", camera.far_clip, kTiny)};
+            number("far_clip", camera.far_clip, kTiny),
+            flag("locked", camera.locked)};
 }
 
 Fields settings_fields(RenderSettings& settings) {

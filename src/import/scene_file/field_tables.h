@@ -8,10 +8,9 @@
 
 namespace glint::scene_file {
 
-inline constexpr int64_t kVersion = 1;
+inline constexpr int64_t kVersion = 2;
 
 inline constexpr std::array<std::string_view, 5> kChannelNames{"rgb", "red", "green", "blue", "alpha"};
-inline constexpr std::array<std::string_view, 3> kLightNames{"point", "spot", "sun"};
 inline constexpr std::array<std::string_view, 5> kSkyNames{"none", "color", "map", "studio", "daylight"};
 
 Fields texture_fields(Texture& texture);

@@ -33,11 +33,6 @@ Field pair(std::string_view key, Vec2& target) {
     return {key, read, [&target] { return list_text({number_text(target.x), number_text(target.y)}); }};
 }
 
-Field triple(std::string_view key, Vec3& target) {
-    return {key, [&target](const JsonValue& json) { target = read_vector(json); },
-            [&target] { return vector_text(target); }};
-}
-
 Field color(std::string_view key, Vec3& target) {
     const auto read = [&target](const JsonValue& json) {
         target = read_color(json);
@@ -84,6 +79,8 @@ Vec3 read_color(const JsonValue& json) {
     }
     return srgb_to_linear(Vec3{float(rgb >> 16), float(rgb >> 8 & 255), float(rgb & 255)} / splat(255));
 }
+
+bool is_on(const JsonValue& json, std::string_view key) { return !json.find(key) || json.at(key).boolean(); }
 
 std::span<const JsonValue> items_of(const JsonValue& json, std::string_view key) {
     const JsonValue* list = json.find(key);

@@ -28,7 +28,6 @@ Field text(std::string_view key, std::string& target);
 Field number(std::string_view key, float& target, double low = -kHuge, double high = kHuge);
 Field count(std::string_view key, uint32_t& target, uint32_t low, uint32_t high);
 Field pair(std::string_view key, Vec2& target);
-Field triple(std::string_view key, Vec3& target);
 Field color(std::string_view key, Vec3& target);
 
 /// `names` is in the order of the enumeration, and outlives the field.
@@ -67,6 +66,9 @@ Vec3 read_vector(const JsonValue& json);
 Vec3d read_point(const JsonValue& json);
 /// Linear [r, g, b], one number for a grey, or sRGB "#rrggbb".
 Vec3 read_color(const JsonValue& json);
+
+/// True unless the key says false.
+bool is_on(const JsonValue& json, std::string_view key);
 
 /// The items or members under `key`; none if it is absent.
 std::span<const JsonValue> items_of(const JsonValue& json, std::string_view key);

@@ -32,6 +32,17 @@ std::string object_text(const Members& members) {
 
 std::string list_text(const std::vector<std::string>& items) { return enclose('[', items, ']'); }
 
+std::string compact_text(const JsonValue& json) {
+    if (json.is_string()) return json_string(json.text());
+    if (json.is_number()) return json.digits();
+    if (json.kind() == JsonValue::Kind::Null) return "null";
+    if (json.kind() == JsonValue::Kind::Boolean) return json.boolean() ? "true" : "false";
+    std::vector<std::string> parts;
+    for (const JsonValue& child : json.is_object() ? json.members() : json.items())
+        parts.push_back((json.is_object() ? json_string(child.key()) + ": " : "") + compact_text(child));
+    return fmt::format("{}{}{}", json.is_object() ? '{' : '[', fmt::join(parts, ", "), json.is_object() ? '}' : ']');
+}
+
 std::string number_text(float value) {
     constexpr float kHuge = 1e38F;  // JSON has no infinity.
     return fmt::format("{}", value == 0 ? 0 : clamp(value, -kHuge, kHuge));

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
 #include "scene/anchor.h"
 
 namespace glint::scene_file {
@@ -14,6 +15,9 @@ using Members = std::vector<std::pair<std::string, std::string>>;
 
 std::string object_text(const Members& members);
 std::string list_text(const std::vector<std::string>& items);
+
+/// On one line. Equal values give equal text, however they were spelt.
+std::string compact_text(const JsonValue& json);
 
 /// With the fewest digits that read back as the same number.
 std::string number_text(float value);

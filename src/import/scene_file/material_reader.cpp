@@ -56,7 +56,7 @@ bool lacks_emission_map(const UnresolvedMaterial& unresolved, Param param) {
     const Kind kind = unresolved.inputs.at(param).kind;
     if (!is_emission(param) || kind == Kind::RemovesTexture) return false;
     if (kind == Kind::LostTexture) return true;
-    return has_lost_files(*unresolved.model->model) && unresolved.start()[param].value == splat(0);
+    return unresolved.model->has_lost_files() && unresolved.start()[param].value == splat(0);
 }
 
 Vec3 read_value(const JsonValue& json, const ParamInfo& info) {
@@ -74,9 +74,8 @@ void check_range(const JsonValue& json, const ParamInfo& info, Vec3 value, Diagn
 
 }  // namespace
 
-MaterialReader::MaterialReader(Scene& scene, const JsonValue& root, std::filesystem::path folder,
-                               ImportContext& context)
-    : scene_(scene), folder_(std::move(folder)), context_(context) {
+MaterialReader::MaterialReader(Scene& scene, const JsonValue& root, Sources& sources)
+    : scene_(scene), sources_(sources), context_(sources.context()) {
     for (const JsonValue& json : members_of(root, "materials")) named_.emplace(json.key(), Named{&json});
     for (const JsonValue& json : members_of(root, "materials")) named(json.key(), json);
 }
@@ -84,17 +83,35 @@ MaterialReader::MaterialReader(Scene& scene, const JsonValue& root, std::filesys
 uint32_t MaterialReader::find_or_add(const JsonValue& json) {
     if (json.is_string()) return named(json.text(), json);
     if (!json.is_object()) json.expected("a material's name, or a material in { }");
-    return add(read(json, {}), json);
+    return add(read(json, {}), json, MaterialHome::Kind::InPlace);
 }
 
 void MaterialReader::change(uint32_t index, const JsonValue& json) {
-    store(index, json.is_string() ? draft_of(named(json.text(), json)) : read(json, draft_of(index)));
+    const uint32_t replacement = json.is_string() ? named(json.text(), json) : kNone;
+    store(index, json.is_string() ? draft_of(replacement) : read(json, draft_of(index)));
+    homes_[index].replaced_by = replacement;
 }
 
-std::map<std::string, uint32_t> MaterialReader::names() const {
-    std::map<std::string, uint32_t> indices;
-    for (const auto& [name, entry] : named_) indices.emplace(name, entry.index);
-    return indices;
+uint32_t MaterialReader::add_other(Material material, MaterialHome home) {
+    homes_.push_back(std::move(home));
+    return add_material(scene_, std::move(material));
+}
+
+std::vector<MaterialHome> MaterialReader::take_homes(const JsonValue& root) {
+    std::vector<uint32_t> path;
+    const std::function<void(const JsonValue&)> visit = [&](const JsonValue& json) {
+        if (const auto found = spelt_out_.find(&json); found != spelt_out_.end()) {
+            for (const uint32_t index : found->second) homes_[index].path = path;
+        }
+        path.push_back(0);
+        for (const JsonValue& child : json.is_object() ? json.members() : json.items()) {
+            if (child.is_object() || child.is_array()) visit(child);
+            ++path.back();
+        }
+        path.pop_back();
+    };
+    if (!spelt_out_.empty()) visit(root);
+    return std::move(homes_);
 }
 
 MaterialReader::Draft MaterialReader::draft_of(uint32_t index) const {
@@ -121,10 +138,10 @@ uint32_t MaterialReader::named(const std::string& name, const JsonValue& user) {
     entry.being_read = true;
     Material material;
     material.name = name;
-    return entry.index = add(read(*entry.json, {material}), *entry.json);
+    return entry.index = add(read(*entry.json, {material}), *entry.json, MaterialHome::Kind::Named);
 }
 
-uint32_t MaterialReader::add(Draft draft, const JsonValue& json) {
+uint32_t MaterialReader::add(Draft draft, const JsonValue& json, MaterialHome::Kind kind) {
     const Material& material = draft.material;
     uint32_t layers = 0;
     for (const uint32_t other : {material.back, material.blend[0], material.blend[1]}) {
@@ -132,7 +149,8 @@ uint32_t MaterialReader::add(Draft draft, const JsonValue& json) {
     }
     check_limit(json.place(), layers, kMaxMaterialDepth, "materials within materials");
     check_limit(json.place(), scene_.materials.size() + 1, kMaxMaterials, "materials");
-    const uint32_t index = add_material(scene_, {});
+    const uint32_t index = add_other({}, {kind});
+    spelt_out_[&json].push_back(index);
     store(index, std::move(draft));
     if (layers > 0) layers_[index] = layers;
     return index;
@@ -155,12 +173,8 @@ MaterialReader::Draft MaterialReader::read(const JsonValue& json, Draft draft) {
     for (const ParamInfo& info : param_table()) {
         if (const JsonValue* input = json.find(info.name)) read_input(*input, info, draft);
     }
-    if (const JsonValue* kelvin = json.find("emission_temperature")) {
-        const Vec3 tint = blackbody_color(float(kelvin->number(500, 1e6)));
-        material[Param::EmissionColor].value *= tint;
-        if (const auto lost = draft.unresolved.inputs.find(Param::EmissionColor); lost != draft.unresolved.inputs.end())
-            lost->second.value = lost->second.value.value_or(splat(1)) * tint;
-    }
+    if (const JsonValue* kelvin = json.find("emission_temperature"))
+        material[Param::EmissionColor].value *= blackbody_color(float(kelvin->number(500, 1e6)));
     if (const JsonValue* interior = json.find("interior")) material.interior = read_medium(*interior);
     read_links(json, material);
     --depth_;
@@ -171,14 +185,13 @@ MaterialReader::Draft MaterialReader::read_like(const JsonValue& json) {
     if (is_null(json)) return {};
     if (!json.is_object()) return draft_of(named(json.text(), json));
     json.allow_keys(with_model_keys({"material"}));
-    const auto placement = std::make_shared<const Placement>(read_model(json, folder_, context_));
-    const Scene& model = *placement->model;
+    const std::shared_ptr<const Model> placed = sources_.model(json);
+    const Scene& model = placed->scene;
     const JsonValue& name = json.at("material");
-    const EntryFinder<Material>& finder =
-        model_materials_.try_emplace(&model, model.materials, "material").first->second;
-    const std::vector<size_t> found = finder.find(name.text(), name.place(), context_.diagnostics);
-    if (found.empty()) return {Material(), {placement, kNone, name.text()}};
-    const UnresolvedMaterial source{placement, uint32_t(found.front())};
+    const std::vector<uint32_t> found = placed->find_materials(name.text(), name.place(), context_.diagnostics);
+    if (found.empty() && model.other_variants_materials.contains(name.text()))
+        context_.diagnostics.warn(name.place(), "the material " + quote(name.text()) + " is of another variant");
+    const UnresolvedMaterial source{placed, found.empty() ? kNone : found.front()};
     Draft draft{source.start(), source};
     for (Input& input : draft.material.inputs) {
         if (!input.textured()) continue;
@@ -227,15 +240,11 @@ void MaterialReader::read_input(const JsonValue& json, const ParamInfo& info, Dr
     if (!json.is_object()) return;
     read_fields(json, {choice("channel", input.channel, kChannelNames), number("offset", input.offset)},
                 {"texture", "value"});
-    const auto entry = unresolved.find(info.param);
-    if (entry == unresolved.end()) return;
-    if (value) entry->second.value = input.value;
-    if (json.find("channel")) entry->second.channel = input.channel;
-    if (json.find("offset")) entry->second.offset = input.offset;
 }
 
 uint32_t MaterialReader::read_texture(const JsonValue& json, const ParamInfo& info, UnresolvedInput& lost) {
     Texture texture{.srgb = takes_srgb(info)};
+    std::string reference;
     if (!json.is_string()) {
         read_fields(json, texture_fields(texture), {"file", "scale"});
         refuse_together(json, "scale", {"u_axis", "v_axis"});
@@ -247,28 +256,31 @@ uint32_t MaterialReader::read_texture(const JsonValue& json, const ParamInfo& in
     }
     if (texture.kind == TextureKind::Image) {
         const JsonValue& name = json.is_string() ? json : json.at("file");
-        const auto file = context_.find(name.text(), folder_, name.place());
+        const auto file = sources_.find(name);
         if (!file) {
             context_.diagnostics.warn(name.place(), "cannot find the texture " + quote(name.text()));
-            lost = {Kind::LostTexture, texture, {name.text(), std::filesystem::absolute(folder_ / ".").parent_path()}};
+            lost = {Kind::LostTexture, {name.text(), std::filesystem::absolute(sources_.folder() / ".").parent_path()}};
             return kNone;
         }
         texture.file = *file;
+        reference = name.text();
     } else if (const JsonValue* file = json.find("file")) {
         file->fail("only an image has a file");
     }
-    const std::string identity = object_text(write_fields(texture, Texture(), texture_fields)) + texture.file.string();
+    const std::string identity = object_text(write_fields(texture, Texture(), texture_fields)) +
+                                 (texture.file.empty() ? reference : texture.file.string());
     const auto [entry, is_new] = textures_.try_emplace(identity, uint32_t(scene_.textures.size()));
     if (is_new) add_texture(scene_, texture);
-    if (is_new && texture.kind == TextureKind::Image) pending_.push_back({entry->second, json.place()});
+    if (is_new && texture.kind == TextureKind::Image) pending_.push_back({entry->second, reference, json.place()});
     return entry->second;
 }
 
 void MaterialReader::load_images() {
-    std::vector<BitmapSource> sources;
-    sources.reserve(pending_.size());
-    for (const PendingImage& image : pending_) sources.push_back({.file = scene_.textures[image.texture].file});
-    const std::vector<DecodedBitmap> decoded = context_.load_bitmaps(sources);
+    std::vector<std::string> references;
+    references.reserve(pending_.size());
+    for (const PendingImage& image : pending_) references.push_back(image.reference);
+    const std::vector<DecodedBitmap> decoded = sources_.bitmaps(references);
+
     std::map<uint32_t, UnresolvedInput> failed;
     for (size_t i = 0; i < pending_.size(); ++i) {
         Texture& texture = scene_.textures[pending_[i].texture];
@@ -276,32 +288,27 @@ void MaterialReader::load_images() {
         if (texture.bitmap) continue;
         context_.diagnostics.warn(pending_[i].place, "left out a texture: " + decoded[i].error);
         const std::filesystem::path file = std::filesystem::absolute(texture.file);
-        failed[pending_[i].texture] = {Kind::LostTexture, texture, {file.filename().string(), file.parent_path()}};
+        failed[pending_[i].texture] = {Kind::LostTexture, {file.filename().string(), file.parent_path()}};
         texture = {.kind = TextureKind::Checker};  // Unused, but valid: later textures keep their indices.
     }
     for (uint32_t i = 0; i < scene_.materials.size() && !failed.empty(); ++i) {
         for (const ParamInfo& info : param_table()) {
             const auto found = failed.find(scene_.materials[i][info.param].texture);
             if (found == failed.end()) continue;
-            const Input input = std::exchange(scene_.materials[i][info.param], {info.default_value});
-            UnresolvedInput& lost = unresolved_[i].inputs[info.param] = found->second;
-            if (input.value != splat(1)) lost.value = input.value;
-            if (input.channel != Channel::Rgb) lost.channel = input.channel;
-            if (input.offset != 0) lost.offset = input.offset;
+            scene_.materials[i][info.param] = {info.default_value};
+            unresolved_[i].inputs[info.param] = found->second;
         }
     }
     settle_unresolved();
 }
 
 void MaterialReader::settle_unresolved() {
-    for (auto& [index, unresolved] : unresolved_) {
+    for (const auto& [index, unresolved] : unresolved_) {
         Material& material = scene_.materials[index];
-        for (auto& [param, input] : unresolved.inputs) {
-            if (lacks_emission_map(unresolved, param)) {
-                if (material.emits()) context_.mends.insert("lost-maps");
-                material.set(param, 0);
-            }
-            input.stand_in = material[param].value;
+        for (const auto& [param, input] : unresolved.inputs) {
+            if (!lacks_emission_map(unresolved, param)) continue;
+            if (material.emits()) context_.mends.insert("lost-maps");
+            material.set(param, 0);
         }
     }
 }

@@ -5,16 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "import/context.h"
 #include "import/scene_file/field_tables.h"
-#include "import/scene_file/model_reader.h"
+#include "import/scene_file/origin.h"
 
 namespace glint::scene_file {
 
 /// Reads a scene file's materials and textures into the scene.
 class MaterialReader {
 public:
-    MaterialReader(Scene& scene, const JsonValue& root, std::filesystem::path folder, ImportContext& context);
+    MaterialReader(Scene& scene, const JsonValue& root, Sources& sources);
 
     /// The index of a named material, or of one that is written out in place.
     uint32_t find_or_add(const JsonValue& json);
@@ -25,8 +24,9 @@ public:
     void load_images();
 
     UnresolvedMaterials& unresolved() { return unresolved_; }
-    /// The index of each of the file's named materials.
-    std::map<std::string, uint32_t> names() const;
+    /// One that the text does not spell out.
+    uint32_t add_other(Material material, MaterialHome home);
+    std::vector<MaterialHome> take_homes(const JsonValue& root);
 
 private:
     struct Named {
@@ -36,7 +36,7 @@ private:
     };
     struct PendingImage {
         uint32_t texture;
-        std::string place;
+        std::string reference, place;
     };
     struct Draft {
         Material material;
@@ -46,7 +46,7 @@ private:
     uint32_t named(const std::string& name, const JsonValue& user);
     Draft draft_of(uint32_t index) const;
     void store(uint32_t index, Draft draft);
-    uint32_t add(Draft draft, const JsonValue& json);
+    uint32_t add(Draft draft, const JsonValue& json, MaterialHome::Kind kind);
     Draft read(const JsonValue& json, Draft draft);
     Draft read_like(const JsonValue& json);
     void read_links(const JsonValue& json, Material& material);
@@ -56,14 +56,15 @@ private:
     void settle_unresolved();
 
     Scene& scene_;
-    std::filesystem::path folder_;
+    Sources& sources_;
     ImportContext& context_;
+    std::vector<MaterialHome> homes_;
+    std::map<const JsonValue*, std::vector<uint32_t>> spelt_out_;
     std::map<std::string, Named> named_;
     std::map<uint32_t, uint32_t> layers_;  ///< Of each material that blends others or has a back.
     std::map<std::string, uint32_t> textures_;
     std::vector<PendingImage> pending_;
     UnresolvedMaterials unresolved_;
-    std::map<const Scene*, EntryFinder<Material>> model_materials_;
     std::map<std::pair<const Scene*, uint32_t>, uint32_t> model_textures_;
     uint32_t depth_ = 0;
 };

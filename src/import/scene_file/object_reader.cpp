@@ -4,18 +4,13 @@
 #include <tuple>
 #include <utility>
 
-#include "base/text.h"
 #include "import/limits.h"
 #include "import/polygon_soup.h"
-#include "import/scene_file/model_reader.h"
+#include "import/scene_file/light_reader.h"
 #include "import/scene_file/shapes.h"
-#include "import/scene_file/stored_mesh.h"
-#include "import/scene_file/transforms.h"
 
 namespace glint::scene_file {
 namespace {
-
-bool is_on(const JsonValue& json, std::string_view key) { return !json.find(key) || json.at(key).boolean(); }
 
 float positive(const JsonValue& json) {
     const auto value = float(json.number());
@@ -23,249 +18,290 @@ float positive(const JsonValue& json) {
     return value;
 }
 
-Vec3 read_size(const JsonValue& json, size_t dimensions) {
-    Vec3 size{1, 1, 1};
-    if (json.is_array()) read_numbers(json, dimensions);
-    for (size_t i = 0; i < dimensions; ++i) size[int(i)] = positive(json.is_array() ? json.items()[i] : json);
-    return size;
-}
-
-std::string_view shape_name(const JsonValue& kind) {
-    constexpr std::string_view kShapes[]{"sphere", "disk", "rectangle", "box"};
-    return kShapes[kind.choice(kShapes)];
-}
-
+std::string_view shape_name(const JsonValue& kind) { return kShapeNames[kind.choice(kShapeNames)]; }
 bool is_round(std::string_view shape) { return shape == "sphere" || shape == "disk"; }
 
-/// With its radius or size.
-PreciseAffine read_shape_transform(const JsonValue& json, std::string_view shape) {
-    const bool round = is_round(shape);
-    if (const JsonValue* wrong = json.find(round ? "size" : "radius")) {
-        wrong->fail("a " + std::string(shape) + " has a " + (round ? R"("radius")" : R"("size")"));
-    }
-    const JsonValue* given = json.find(round ? "radius" : "size");
-    if (!given) return read_transform(json);
-    const Vec3 size = round ? splat(positive(*given)) : read_size(*given, shape == "box" ? 3 : 2);
-    return read_transform(json) * precise(scaling(size));
+PreciseAffine sized(const JsonValue& json, std::string_view shape, const PreciseAffine& world) {
+    const Vec3 size = read_shape_size(json, shape);
+    return size == splat(1) ? world : world * precise(scaling(size));
 }
 
 /// Roughly where a shape is. A stored mesh is taken to be small.
-Bounds rough_bounds(const JsonValue& json) {
+Bounds rough_bounds(const JsonValue& json, const PreciseAffine& world) {
     const JsonValue* kind = json.find("shape");
     const std::string_view shape = kind ? shape_name(*kind) : "";
     const float depth = shape == "disk" || shape == "rectangle" ? 0 : 1;
-    return transformed({{-1, -1, -depth}, {1, 1, depth}},
-                       (kind ? read_shape_transform(json, shape) : read_transform(json)).rounded);
+    return transformed({{-1, -1, -depth}, {1, 1, depth}}, (kind ? sized(json, shape, world) : world).rounded);
 }
 
-/// Calls `action(index, change)` for each of a model's entries that a change's key names. Returns the changes that name
-/// none.
-template <class Entry, class Action>
-std::vector<JsonValue> for_each_named(std::span<const JsonValue> changes, const std::vector<Entry>& entries,
-                                      const char* what, Diagnostics& diagnostics, Action action) {
-    std::vector<JsonValue> unmatched;
-    if (changes.empty()) return unmatched;
-    const EntryFinder finder(entries, what);
-    for (const JsonValue& change : changes) {
-        const std::vector<size_t> found = finder.find(change.key(), change.place(), diagnostics);
-        for (const size_t index : found) action(index, change);
-        if (found.empty()) unmatched.push_back(change);
-    }
-    return unmatched;
+void shift(uint32_t& index, uint32_t by) {
+    if (index != kNone) index += by;
 }
 
-bool moves_part(const JsonValue& change) {
-    return change.find("to_world") || read_transform(change).rounded != Affine{};
-}
-
-/// From the coordinates of the part's mesh file to the user's.
-PreciseAffine part_transform(const Placement& placement, size_t index, const JsonValue& change) {
-    if (const JsonValue* matrix = change.find("to_world")) return read_matrix(*matrix);
-    const Scene& model = *placement.model;
-    const Object& part = model.objects[index];
-    return placement.given *
-           (read_transform(change) * user_transform(part.to_world, model.anchor, mesh_anchor(model, part)));
-}
-
-/// Roughly where a model is once its parts have moved. `parts` has the bounds of each in the model, with no transform.
-Bounds moved_bounds(const Placement& placement, std::span<const Bounds> parts, std::span<const JsonValue> changes) {
-    const Scene& model = *placement.model;
-    const Affine whole = placement.given.taking(model.anchor).about({});
-    std::vector<Bounds> boxes(parts.size());
-    for (size_t i = 0; i < parts.size(); ++i) boxes[i] = transformed(parts[i], whole * model.objects[i].to_world);
-    Diagnostics given_later;
-    for_each_named(changes, model.objects, "part", given_later, [&](size_t i, const JsonValue& change) {
-        const PreciseAffine moved = part_transform(placement, i, change);
-        boxes[i] = change.find("mesh") && change.find("to_world")
-                       ? transformed({splat(-1), splat(1)}, moved.rounded)
-                       : transformed(parts[i], moved.taking(mesh_anchor(model, model.objects[i])).about({}));
-    });
-    for (size_t i = 0; i < parts.size(); ++i) {
-        if (!model.objects[i].visible) boxes[i] = {};
-    }
-    return main_bounds(boxes);
+Keys with_part_keys(Keys keys) {
+    keys.insert(keys.end(), {"name", "visible", "removed"});
+    return with_transform_keys(std::move(keys));
 }
 
 }  // namespace
 
-void ObjectReader::add_all(std::span<const JsonValue> entries) {
+Vec3 read_shape_size(const JsonValue& json, std::string_view shape) {
+    const bool round = is_round(shape);
+    if (const JsonValue* wrong = json.find(round ? "size" : "radius"))
+        wrong->fail("a " + std::string(shape) + " has a " + (round ? R"("radius")" : R"("size")"));
+    const JsonValue* given = json.find(round ? "radius" : "size");
+    if (!given || round) return splat(given ? positive(*given) : 1);
+    const size_t dimensions = shape == "rectangle" ? 2 : 3;
+    if (given->is_array()) read_numbers(*given, dimensions);
+    Vec3 size{1, 1, 1};
+    for (size_t i = 0; i < dimensions; ++i) size[int(i)] = positive(given->is_array() ? given->items()[i] : *given);
+    return size;
+}
+
+void ObjectReader::add_all(std::span<const JsonValue> jsons) {
     // Files that place files multiply, so everything is counted before anything is copied.
-    std::vector<Placement> placements;
     uint64_t objects = 0, others = 0;
-    for (const JsonValue& json : entries) {
+    for (uint32_t entry = 0; entry < jsons.size(); ++entry) {
+        const JsonValue& json = jsons[entry];
         if (!json.find("model")) {
             ++objects;
         } else {
-            const Scene& model = *placements.emplace_back(read_placement(json)).model;
+            Object unused;
+            read_fields(json, object_fields(unused),
+                        with_entry_keys(with_transform_keys(
+                            with_model_keys({"material", "materials", "part", "parts", "lights", "cameras"}))));
+            placings_.push_back({entry, std::make_shared<Placement>(sources_.model(json))});
+            const Scene& model = placings_.back().placement->model->scene;
             objects += model.objects.size();
-            others += model.lights.size() + model.cameras.size() + (model.animation ? model.meshes.size() : 0);
+            others += model.tree->size() - model.objects.size() + (model.animation ? model.meshes.size() : 0);
         }
         if (objects > kMaxObjects) check_limit(json.place(), objects, kMaxObjects, "objects");
-        if (others > kMaxObjects) check_limit(json.place(), others, kMaxObjects, "lights, cameras and animated meshes");
+        if (others > kMaxObjects)
+            check_limit(json.place(), others, kMaxObjects, "groups, lights, cameras and animated meshes");
     }
-    scene_.anchor = find_anchor(entries, placements);
-    for (Placement& placement : placements)
-        placement.to_world = placement.given.taking(placement.model->anchor).about(scene_.anchor);
+    scene_.anchor = find_anchor(jsons);
     scene_.objects.reserve(objects);
-    for (auto placement = placements.begin(); const JsonValue& json : entries) {
-        json.find("model") ? add_model(json, std::move(*placement++)) : add_shape(json);
+    part_nodes_.reserve(objects + others);
+    auto placing = placings_.begin();
+    for (uint32_t entry = 0; entry < jsons.size(); ++entry) {
+        const JsonValue& json = jsons[entry];
+        if (json.find("model")) {
+            add_model(json, *placing++);
+        } else if (json.find("group")) {
+            json.allow_keys(with_entry_keys(with_transform_keys({"group", "visible"})));
+        } else {
+            add_shape(json, entry);
+        }
     }
 }
 
-Vec3d ObjectReader::find_anchor(std::span<const JsonValue> entries, std::span<const Placement> placements) const {
+Vec3d ObjectReader::find_anchor(std::span<const JsonValue> jsons) const {
     std::vector<Bounds> boxes;
+    for (size_t i = 0; i < jsons.size(); ++i) {
+        if (!jsons[i].find("model") && !jsons[i].find("group"))
+            boxes.push_back(rough_bounds(jsons[i], entries_[i].world));
+    }
     // Keeping a model's anchor gives a saved scene the very pixels of the model that was opened.
     Vec3d preferred;
-    std::map<const Scene*, std::vector<Bounds>> parts_of;
-    for (auto placement = placements.begin(); const JsonValue& json : entries) {
-        if (!json.find("model")) {
-            boxes.push_back(rough_bounds(json));
-            continue;
-        }
-        const Scene& model = *placement->model;
-        const auto [parts, is_new] = parts_of.try_emplace(&model);
-        if (is_new) parts->second = local_bounds(model);
-        boxes.push_back(moved_bounds(*placement++, parts->second, members_of(json, "parts")));
-        if (preferred == Vec3d{}) preferred = model.anchor;
+    for (const Placing& placing : placings_) {
+        Diagnostics given_later;
+        Placement trial{placing.placement->model};
+        boxes.push_back(PartPlan(jsons[placing.entry], trial, entries_[placing.entry].world, given_later).bounds());
+        if (preferred == Vec3d{}) preferred = trial.model->scene.anchor;
     }
     return choose_anchor(boxes, preferred);
 }
 
-void ObjectReader::add_shape(const JsonValue& json) {
+void ObjectReader::add_shape(const JsonValue& json, uint32_t entry) {
     Object object;
-    read_fields(json, object_fields(object),
-                with_transform_keys({"model", "shape", "mesh", "material", "radius", "size"}));
+    read_fields(
+        json, object_fields(object),
+        with_entry_keys(with_transform_keys({"model", "group", "shape", "mesh", "material", "radius", "size"})));
     if (const JsonValue* mesh = json.find("mesh")) {
         refuse_together(json, "mesh", {"shape", "radius", "size"});
-        object.mesh = stored_mesh(*mesh);
-        object.to_world = read_transform(json).about(scene_.anchor);
+        object.mesh = shared_mesh(sources_.mesh(*mesh));
+        object.to_world = entries_[entry].world.about(scene_.anchor);
     } else if (const JsonValue* kind = json.find("shape")) {
-        const Object shape = read_shape(json, *kind);
+        const Object shape = read_shape(json, *kind, entries_[entry].world);
         std::tie(object.shape, object.mesh, object.to_world) = std::tie(shape.shape, shape.mesh, shape.to_world);
         if (!json.find("name")) object.name = shape.name;
     } else {
         json.fail(R"(an object needs a "model" or a "shape")");
     }
-    if (!json.find("material") && default_material_ == kNone) {
-        default_material_ = add_material(scene_, default_material(false));
-    }
+    if (!json.find("material") && default_material_ == kNone)
+        default_material_ = materials_.add_other(default_material(false), {MaterialHome::Kind::Default});
     object.material = json.find("material") ? materials_.find_or_add(json.at("material")) : default_material_;
+    object.visible = entries_[entry].shown;
+    nodes_[entry].kind = NodeKind::Object;
+    nodes_[entry].index = uint32_t(scene_.objects.size());
     scene_.objects.push_back(std::move(object));
 }
 
-Object ObjectReader::read_shape(const JsonValue& json, const JsonValue& kind) {
+Object ObjectReader::read_shape(const JsonValue& json, const JsonValue& kind, const PreciseAffine& world) {
     const std::string_view name = shape_name(kind);
-    Object object{.name = std::string(name), .to_world = read_shape_transform(json, name).about(scene_.anchor)};
+    Object object{.name = std::string(name), .to_world = sized(json, name, world).about(scene_.anchor)};
     if (is_round(name)) {
         object.shape = name == "sphere" ? Shape::Sphere : Shape::Disk;
     } else {
-        object.mesh = shared_mesh(name == "box" ? box_mesh() : rectangle_mesh());
+        object.mesh = shared_mesh(shape_mesh(name));
     }
     return object;
 }
 
-void ObjectReader::add_model(const JsonValue& json, Placement placement) {
-    add_entries(placement, json);
-    const Scene& model = *placement.model;
-    placement.unmatched_materials = for_each_named(
-        members_of(json, "materials"), model.materials, "material", context_.diagnostics,
-        [&](size_t i, const JsonValue& change) { materials_.change(uint32_t(placement.first_material + i), change); });
-    const uint32_t material = json.find("material") ? materials_.find_or_add(json.at("material")) : kNone;
-    for (size_t i = 0; i < model.objects.size(); ++i) {
-        Object& object = scene_.objects.emplace_back(placement.object(i));
-        if (material != kNone) object.material = material;
-        object.visible &= is_on(json, "visible");
-        object.inside_out ^= json.find("inside_out") && is_on(json, "inside_out");
-        object.shadow_catcher |= json.find("shadow_catcher") && is_on(json, "shadow_catcher");
-    }
-    placement.unmatched_parts = for_each_named(
-        members_of(json, "parts"), model.objects, "part", context_.diagnostics, [&](size_t i, const JsonValue& change) {
-            change_part(scene_.objects[placement.first_object + i], placement, i, change);
-        });
-    placements_.push_back(std::move(placement));
-}
-
-Placement ObjectReader::read_placement(const JsonValue& json) {
-    Object named;
-    read_fields(json, object_fields(named),
-                with_transform_keys(with_model_keys({"material", "materials", "parts", "lights", "cameras"})));
-    const PreciseAffine given = read_transform(json);
-    Placement placement = read_model(json, folder_, context_);
-    placement.name = named.name;
-    placement.given = given;
-    return placement;
-}
-
 /// Placements of one model share its textures, and its meshes unless it is animated.
-void ObjectReader::add_entries(Placement& placement, const JsonValue& json) {
-    const Scene& model = *placement.model;
+void ObjectReader::add_model(const JsonValue& json, Placing& placing) {
+    const std::shared_ptr<const Model>& model = placing.placement->model;
+    Entry& entry = entries_[placing.entry];
     const auto append = [](auto& list, const auto& more) {
         list.insert(list.end(), more.begin(), more.end());
         return uint32_t(list.size() - more.size());
     };
-    const auto [first, is_first] = first_placement_.try_emplace(&model, placements_.size());
-    placement.first_texture =
-        is_first ? append(scene_.textures, model.textures) : placements_[first->second].first_texture;
-    placement.first_mesh =
-        is_first || model.animation ? append(scene_.meshes, model.meshes) : placements_[first->second].first_mesh;
-    placement.first_object = uint32_t(scene_.objects.size());
-    placement.first_material = add_materials(placement, json);
+    const auto [first, is_first] = first_placing_.try_emplace(model.get(), &placing);
+    placing.first_texture = is_first ? append(scene_.textures, model->scene.textures) : first->second->first_texture;
+    placing.first_mesh =
+        is_first || model->scene.animation ? append(scene_.meshes, model->scene.meshes) : first->second->first_mesh;
+    placing.has_lights = is_on(json, "lights");
+    add_materials(json, placing);
+    const PartPlan& plan = placing.plan.emplace(json, *placing.placement, entry.world, sources_.context().diagnostics);
+    const std::vector<uint32_t> objects = add_parts(json, placing), lights = add_lights(placing),
+                                cameras = add_cameras(json, placing);
+    if (model->scene.active_camera < cameras.size()) placing.active_camera = cameras[model->scene.active_camera];
 
-    const auto place_all = [&](auto& list, const auto& entries, bool wanted) {
-        if (!wanted) return kNone;
-        for (const auto& entry : entries) list.push_back(placement.placed(entry));
-        return uint32_t(list.size() - entries.size());
-    };
-    placement.first_light = place_all(scene_.lights, model.lights, is_on(json, "lights") && is_on(json, "visible"));
-    placement.first_camera = place_all(scene_.cameras, model.cameras, is_on(json, "cameras"));
+    CombinedAnimation::Track track{model, placing.first_mesh};
+    std::vector<uint32_t> listed_as(model->tree().size(), kNone);
+    for (uint32_t i = 0; i < model->tree().size(); ++i) {
+        Node node = model->tree()[i];
+        const uint32_t in_model = node.index;
+        if (in_model != kNone)
+            node.index = (node.has_object() ? objects : node.kind == NodeKind::Light ? lights : cameras)[in_model];
+        if (!plan[i].kept || (in_model != kNone && node.index == kNone)) continue;
+        for (const JsonValue* change : plan[i].changes) {
+            if (in_model == kNone) change->allow_keys(with_part_keys({"material"}));
+            if (const JsonValue* name = change->find("name")) node.name = name->text();
+        }
+        if (model->scene.animation && in_model != kNone) {
+            track.links.push_back({node.kind, in_model, node.index, plan.frame(i, scene_.anchor),
+                                   node.has_object() ? scene_.objects[node.index].to_world : Affine{}});
+        }
+        // Only the scene file that has them can change its lights and models as such.
+        if (node.kind == NodeKind::AreaLight) node.kind = NodeKind::Object;
+        if (node.kind == NodeKind::Model) node.kind = NodeKind::Group;
+        node.parent = node.parent == kNone ? kNone : listed_as[node.parent];
+        node.id = {entry.id, i + 1};
+        node.visible = plan.is_visible(i);
+        listed_as[i] = uint32_t(part_nodes_.size());
+        part_nodes_.push_back(std::move(node));
+    }
+    if (model->scene.animation) tracks_.push_back(std::move(track));
+    placing.plan.reset();
+    entry.placement = placing.placement;
+    nodes_[placing.entry].kind = NodeKind::Model;
 }
 
-/// Placements of one model share its materials unless they change them.
-uint32_t ObjectReader::add_materials(Placement placement, const JsonValue& json) {
-    const Scene& model = *placement.model;
-    placement.first_material = uint32_t(scene_.materials.size());
-    if (!json.find("materials")) {
-        const auto [shared, is_new] = unchanged_materials_.try_emplace(&model, placement.first_material);
-        if (!is_new) return shared->second;
+/// Placements of one model share its materials if they change them alike.
+void ObjectReader::add_materials(const JsonValue& json, Placing& placing) {
+    Placement& placement = *placing.placement;
+    const Scene& model = placement.model->scene;
+    const std::string changes = json.find("materials") ? compact_text(json.at("materials")) : "{}";
+    if (const auto [alike, is_new] = with_materials_.try_emplace({placement.model.get(), changes}, &placing); !is_new) {
+        placement.first_material = alike->second->placement->first_material;
+        placement.material_keys = alike->second->placement->material_keys;
+        return;
     }
-    check_limit(json.place(), scene_.materials.size() + model.materials.size(), kMaxMaterials, "materials");
-    for (size_t i = 0; i < model.materials.size(); ++i) add_material(scene_, placement.material(i));
-    add_unresolved(materials_.unresolved(), placement);
-    return placement.first_material;
+    const uint32_t first = placement.first_material = uint32_t(scene_.materials.size());
+    check_limit(json.place(), first + model.materials.size(), kMaxMaterials, "materials");
+    for (Material material : model.materials) {
+        for (Input& input : material.inputs) shift(input.texture, placing.first_texture);
+        shift(material.back, first);
+        for (uint32_t& blended : material.blend) shift(blended, first);
+        materials_.add_other(std::move(material), {.kind = MaterialHome::Kind::OfModel, .entry = placing.entry});
+    }
+    add_unresolved(materials_.unresolved(), placement.model, first);
+    for (const JsonValue& change : members_of(json, "materials")) {
+        const std::vector<uint32_t> found =
+            placement.model->find_materials(change.key(), change.place(), sources_.context().diagnostics);
+        for (const uint32_t index : found) {
+            materials_.change(first + index, change);
+            placement.material_keys.erase(index);
+            if (found.size() == 1) placement.material_keys[index] = change.key();
+        }
+    }
 }
 
-void ObjectReader::change_part(Object& object, const Placement& placement, size_t index, const JsonValue& json) {
-    read_fields(json, object_fields(object), with_transform_keys({"material", "mesh", "to_world"}));
-    refuse_together(json, "to_world", with_transform_keys({}));
-    if (const JsonValue* material = json.find("material")) object.material = materials_.find_or_add(*material);
-    if (const JsonValue* mesh = json.find("mesh")) {
-        object.shape = Shape::Mesh;
-        object.mesh = stored_mesh(*mesh);
+std::vector<uint32_t> ObjectReader::add_parts(const JsonValue& json, const Placing& placing) {
+    const Model& model = *placing.placement->model;
+    const Entry& entry = entries_[placing.entry];
+    const bool parents_shown = entry.parent == kNone || entries_[entry.parent].shown;
+    const uint32_t material = json.find("material") ? materials_.find_or_add(json.at("material")) : kNone;
+    Object whole;
+    for (const Field& field : object_fields(whole)) {
+        if (const JsonValue* value = json.find(field.key)) field.read(*value);
     }
-    const Vec3d anchor = mesh_anchor(scene_, object);
-    const bool stays = !moves_part(json) && anchor == mesh_anchor(*placement.model, placement.model->objects[index]);
-    object.to_world = stays ? placement.object(index).to_world
-                            : part_transform(placement, index, json).taking(anchor).about(scene_.anchor);
+    std::vector<uint32_t> indices(model.scene.objects.size(), kNone);
+    for (uint32_t i = 0; i < indices.size(); ++i) {
+        const uint32_t node = model.tree().of_object(i);
+        const PartPlan::Part& part = (*placing.plan)[node];
+        if (!part.kept) continue;
+        Object object = model.scene.objects[i];
+        if (!whole.name.empty()) object.name = indices.size() == 1 ? whole.name : whole.name + "/" + object.name;
+        shift(object.mesh, placing.first_mesh);
+        object.material = material != kNone ? material : object.material + placing.placement->first_material;
+        if (part.material) {
+            const auto [read, is_new] = part_materials_.try_emplace(part.material);
+            if (is_new) read->second = materials_.find_or_add(*part.material);
+            object.material = read->second;
+        }
+        // The plan knows whether a group within the model is hidden, and may have shown it again.
+        if (!model.tree().is_shown(model.tree()[node].parent) && placing.plan->changes_any())
+            object.visible = model.tree()[node].visible;
+        object.visible &= whole.visible;
+        object.visible_to_camera &= whole.visible_to_camera;
+        object.inside_out ^= whole.inside_out;
+        object.shadow_catcher |= whole.shadow_catcher;
+        for (const JsonValue* change : part.changes) {
+            read_fields(*change, object_fields(object), with_part_keys({"material", "mesh", "to_world"}));
+            if (const JsonValue* mesh = change->find("mesh")) {
+                object.shape = Shape::Mesh;
+                object.mesh = shared_mesh(sources_.mesh(*mesh));
+            }
+        }
+        object.visible &= parents_shown && part.parents_shown;
+        object.to_world = placing.plan->to_world(node, mesh_anchor(scene_, object), scene_.anchor);
+        indices[i] = uint32_t(scene_.objects.size());
+        scene_.objects.push_back(std::move(object));
+    }
+    return indices;
+}
+
+std::vector<uint32_t> ObjectReader::add_lights(const Placing& placing) {
+    const Model& model = *placing.placement->model;
+    std::vector<uint32_t> indices(model.scene.lights.size(), kNone);
+    for (uint32_t i = 0; i < indices.size() && placing.has_lights; ++i) {
+        const uint32_t node = model.tree().of_light(i);
+        const PartPlan::Part& part = (*placing.plan)[node];
+        if (!part.kept) continue;
+        Light light = placed(model.scene.lights[i], placing.plan->frame(node, scene_.anchor));
+        for (const JsonValue* change : part.changes) change_light(light, *change, with_part_keys({}));
+        light.visible &= entries_[placing.entry].shown && part.parents_shown;
+        indices[i] = uint32_t(scene_.lights.size());
+        scene_.lights.push_back(std::move(light));
+    }
+    return indices;
+}
+
+std::vector<uint32_t> ObjectReader::add_cameras(const JsonValue& json, const Placing& placing) {
+    const Model& model = *placing.placement->model;
+    std::vector<uint32_t> indices(model.scene.cameras.size(), kNone);
+    for (uint32_t i = 0; i < indices.size() && is_on(json, "cameras"); ++i) {
+        const uint32_t node = model.tree().of_camera(i);
+        const PartPlan::Part& part = (*placing.plan)[node];
+        if (!part.kept) continue;
+        Camera camera = placed(model.scene.cameras[i], placing.plan->frame(node, scene_.anchor));
+        for (const JsonValue* change : part.changes) read_lens(camera, *change, with_part_keys({}));
+        indices[i] = uint32_t(scene_.cameras.size());
+        scene_.cameras.push_back(std::move(camera));
+    }
+    return indices;
 }
 
 uint32_t ObjectReader::shared_mesh(const std::shared_ptr<const Mesh>& mesh) {
@@ -274,11 +310,35 @@ uint32_t ObjectReader::shared_mesh(const std::shared_ptr<const Mesh>& mesh) {
     return entry->second;
 }
 
-uint32_t ObjectReader::stored_mesh(const JsonValue& json) {
-    const std::filesystem::path file = context_.require(json.text(), folder_, json.place());
-    const auto [entry, is_new] = stored_meshes_.try_emplace(file, uint32_t(scene_.meshes.size()));
-    if (is_new) add_mesh(scene_, read_stored_mesh(file, context_));
-    return entry->second;
+void ObjectReader::inherit_from_models() {
+    // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile the reversed views of libstdc++ 12.
+    for (auto placing = placings_.rbegin(); placing != placings_.rend(); ++placing) {
+        const Scene& model = placing->placement->model->scene;
+        if (model.sky.kind != SkyKind::None && placing->has_lights && entries_[placing->entry].shown)
+            scene_.sky = model.sky;
+        if (model.fog) scene_.fog = model.fog;
+        if (model.settings != RenderSettings()) scene_.settings = model.settings;
+        if (placing->active_camera != kNone) scene_.active_camera = placing->active_camera;
+    }
+}
+
+SceneTree ObjectReader::take_tree() {
+    // A model's parts come before the entries that have it as their parent.
+    const auto first_entry = uint32_t(part_nodes_.size());
+    auto placing = placings_.begin();
+    for (Node& part : part_nodes_) {
+        while (entries_[placing->entry].id != part.id.entry) ++placing;
+        if (part.parent == kNone) part.parent = first_entry + placing->entry;
+    }
+    for (Node& node : nodes_) {
+        shift(node.parent, first_entry);
+        part_nodes_.push_back(std::move(node));
+    }
+    return SceneTree(std::move(part_nodes_));
+}
+
+std::shared_ptr<const Animation> ObjectReader::take_animation() {
+    return tracks_.empty() ? nullptr : std::make_shared<CombinedAnimation>(std::move(tracks_), scene_);
 }
 
 }  // namespace glint::scene_file

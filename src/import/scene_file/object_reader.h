@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "import/scene_file/material_reader.h"
 #include "import/scene_file/placement.h"
 
@@ -8,37 +10,59 @@ namespace glint::scene_file {
 /// Adds the entries of a scene file's "objects" to the scene.
 class ObjectReader {
 public:
-    ObjectReader(Scene& scene, MaterialReader& materials, std::filesystem::path folder, ImportContext& context)
-        : scene_(scene), materials_(materials), folder_(std::move(folder)), context_(context) {}
+    /// `nodes` has one for each entry; this fills in their kinds and indices.
+    ObjectReader(Scene& scene, MaterialReader& materials, Sources& sources, std::vector<Entry>& entries,
+                 std::vector<Node>& nodes)
+        : scene_(scene), materials_(materials), sources_(sources), entries_(entries), nodes_(nodes) {}
 
     /// Chooses the scene's anchor first.
-    void add_all(std::span<const JsonValue> entries);
-    /// A shape of the kind that `kind` names, placed and sized by `json`, with no material yet.
-    Object read_shape(const JsonValue& json, const JsonValue& kind);
+    void add_all(std::span<const JsonValue> jsons);
+    /// A shape of the kind that `kind` names, sized by `json`, with no material yet.
+    Object read_shape(const JsonValue& json, const JsonValue& kind, const PreciseAffine& world);
 
-    const std::vector<Placement>& placements() const { return placements_; }
+    /// The sky, fog, settings and camera are those of the first model that has any.
+    void inherit_from_models();
+    /// The entries' nodes, with their models' below them.
+    SceneTree take_tree();
+    /// Null if no model has one.
+    std::shared_ptr<const Animation> take_animation();
 
 private:
-    Vec3d find_anchor(std::span<const JsonValue> entries, std::span<const Placement> placements) const;
-    void add_shape(const JsonValue& json);
-    void add_model(const JsonValue& json, Placement placement);
-    Placement read_placement(const JsonValue& json);
-    void add_entries(Placement& placement, const JsonValue& json);
-    uint32_t add_materials(Placement placement, const JsonValue& json);
-    void change_part(Object& object, const Placement& placement, size_t index, const JsonValue& json);
+    struct Placing {
+        uint32_t entry;
+        std::shared_ptr<Placement> placement;
+        std::optional<PartPlan> plan;
+        uint32_t first_mesh = 0, first_texture = 0;
+        bool has_lights = false;
+        uint32_t active_camera = kNone;
+    };
+
+    Vec3d find_anchor(std::span<const JsonValue> jsons) const;
+    void add_shape(const JsonValue& json, uint32_t entry);
+    void add_model(const JsonValue& json, Placing& placing);
+    void add_materials(const JsonValue& json, Placing& placing);
+    /// These give the index in the scene of each of the model's, or kNone.
+    std::vector<uint32_t> add_parts(const JsonValue& json, const Placing& placing);
+    std::vector<uint32_t> add_lights(const Placing& placing);
+    std::vector<uint32_t> add_cameras(const JsonValue& json, const Placing& placing);
     uint32_t shared_mesh(const std::shared_ptr<const Mesh>& mesh);
-    uint32_t stored_mesh(const JsonValue& json);
 
     Scene& scene_;
     MaterialReader& materials_;
-    std::filesystem::path folder_;
-    ImportContext& context_;
-    std::vector<Placement> placements_;
-    std::map<const Scene*, size_t> first_placement_;
-    std::map<const Scene*, uint32_t> unchanged_materials_;
+    Sources& sources_;
+    std::vector<Entry>& entries_;
+    std::vector<Node>& nodes_;
+    std::deque<Placing> placings_;
+    std::vector<Node> part_nodes_;  ///< Those at the top of a model have no parent yet.
+    std::vector<CombinedAnimation::Track> tracks_;
+    std::map<const Model*, const Placing*> first_placing_;
+    std::map<std::pair<const Model*, std::string>, const Placing*> with_materials_;
     std::map<const Mesh*, uint32_t> shared_meshes_;
-    std::map<std::filesystem::path, uint32_t> stored_meshes_;
+    std::map<const JsonValue*, uint32_t> part_materials_;
     uint32_t default_material_ = kNone;
 };
+
+/// Of a shape or an area light: its radius or size, as a scale.
+Vec3 read_shape_size(const JsonValue& json, std::string_view shape);
 
 }  // namespace glint::scene_file

@@ -1,89 +1,113 @@
 #include "import/scene_file/placement.h"
 
-namespace glint {
-namespace {
+#include <algorithm>
 
-void shift(uint32_t& index, uint32_t by) {
-    if (index != kNone) index += by;
+namespace glint::scene_file {
+
+PartPlan::PartPlan(const JsonValue& json, Placement& placement, const PreciseAffine& given, Diagnostics& diagnostics)
+    : placement_(placement), model_(*placement.model), given_(given) {
+    const JsonValue* only = json.find("part");
+    if (!only && members_of(json, "parts").empty()) return;
+    const SceneTree& tree = model_.tree();
+    parts_.resize(tree.size());
+    read_changes(json, diagnostics);
+    for (uint32_t node = 0; node < tree.size(); ++node) settle(node);
+    if (!only) return;
+    std::vector<bool> chosen(tree.size());
+    for (const uint32_t node : model_.find_parts(only->text(), only->place(), diagnostics)) chosen[node] = true;
+    for (uint32_t node = 0; node < tree.size(); ++node) {
+        if (tree[node].parent != kNone && chosen[tree[node].parent]) chosen[node] = true;
+        parts_[node].kept &= chosen[node];
+    }
 }
 
-class CombinedAnimation final : public Animation {
-public:
-    struct Track {
-        Placement placement;
-        std::vector<Affine> as_loaded;  ///< The objects' transforms, with the scene file's changes.
-        std::vector<std::shared_ptr<const Mesh>> meshes_as_loaded;
-    };
-
-    explicit CombinedAnimation(std::vector<Track> tracks) : tracks_(std::move(tracks)) {}
-
-    float duration_seconds() const override {
-        float longest = 0;
-        for (const Track& track : tracks_) longest = max(longest, track.placement.model->animation->duration_seconds());
-        return longest;
-    }
-
-    void pose(Scene& scene, float seconds) const override {
-        for (const Track& track : tracks_) pose(track, scene, seconds);
-    }
-
-private:
-    static void pose(const Track& track, Scene& scene, float seconds) {
-        const Placement& placement = track.placement;
-        const Scene& model = *placement.model;
-        Scene posed = model;
-        model.animation->pose(posed, seconds);
-        for (size_t i = 0; i < model.meshes.size() && placement.first_mesh + i < scene.meshes.size(); ++i) {
-            const bool deformed = posed.meshes[i] != model.meshes[i];
-            scene.meshes[placement.first_mesh + i] = deformed ? posed.meshes[i] : track.meshes_as_loaded[i];
-        }
-        for (size_t i = 0; i < model.objects.size() && placement.first_object + i < scene.objects.size(); ++i) {
-            Object& object = scene.objects[placement.first_object + i];
-            const bool moved = posed.objects[i].to_world != model.objects[i].to_world;
-            object.to_world = moved ? placement.to_world * posed.objects[i].to_world : track.as_loaded[i];
-        }
-        for (size_t i = 0; i < model.lights.size() && placement.first_light + i < scene.lights.size(); ++i) {
-            const Light light = placement.placed(posed.lights[i]);
-            scene.lights[placement.first_light + i].position = light.position;
-            scene.lights[placement.first_light + i].direction = light.direction;
-        }
-        for (size_t i = 0; i < model.cameras.size() && placement.first_camera + i < scene.cameras.size(); ++i) {
-            scene.cameras[placement.first_camera + i].to_world = placement.placed(posed.cameras[i]).to_world;
+void PartPlan::read_changes(const JsonValue& json, Diagnostics& diagnostics) {
+    for (const JsonValue& change : members_of(json, "parts")) {
+        const std::vector<uint32_t> found = model_.find_parts(change.key(), change.place(), diagnostics);
+        for (const uint32_t node : found) {
+            parts_[node].changes.push_back(&change);
+            placement_.part_keys.erase(node);
+            if (found.size() == 1) placement_.part_keys[node] = change.key();
         }
     }
-
-    std::vector<Track> tracks_;
-};
-
-}  // namespace
-
-Material Placement::material(size_t index) const {
-    Material material = model->materials[index];
-    for (Input& input : material.inputs) shift(input.texture, first_texture);
-    shift(material.back, first_material);
-    for (uint32_t& blended : material.blend) shift(blended, first_material);
-    return material;
 }
 
-Object Placement::object(size_t index) const {
-    Object object = model->objects[index];
-    if (!name.empty()) object.name = model->objects.size() == 1 ? name : name + "/" + object.name;
-    shift(object.mesh, first_mesh);
-    object.material += first_material;
-    object.to_world = to_world * object.to_world;
-    return object;
+void PartPlan::settle(uint32_t node) {
+    const Node& source = model_.tree()[node];
+    Part& part = parts_[node];
+    part.visible = source.visible;
+    if (source.parent != kNone) {
+        const Part& above = parts_[source.parent];
+        part = {std::move(part.changes),
+                above.material,
+                above.move,
+                above.kept,
+                part.visible,
+                above.parents_shown && above.visible};
+    }
+    const JsonValue* moved_by = nullptr;
+    for (const JsonValue* change : part.changes) {
+        refuse_together(*change, "to_world", with_transform_keys({}));
+        if (const JsonValue* visible = change->find("visible")) part.visible = visible->boolean();
+        if (const JsonValue* removed = change->find("removed")) part.kept &= !removed->boolean();
+        if (const JsonValue* material = change->find("material")) part.material = material;
+        if (change->find("to_world") || has_transform(*change)) moved_by = change;
+    }
+    if (!moved_by) return;
+    if (const JsonValue* matrix = moved_by->find("to_world")) {
+        placement_.pinned[node] = read_matrix(*matrix).exact;
+        return;
+    }
+    placement_.moves[node] = read_stance(*moved_by);
+    const PreciseAffine move = read_transform(*moved_by);
+    if (move.rounded == Affine{}) return;
+    moves_.push_back(part.move == kNone ? move : moves_[part.move] * move);
+    part.move = uint32_t(moves_.size() - 1);
 }
 
-Light Placement::placed(Light light) const {
-    if (to_world == Affine{}) return light;
-    light.position = to_world.point(light.position);
-    light.direction = normalize_or(to_world.vector(light.direction), light.direction);
+Affine PartPlan::frame(uint32_t node, const Vec3d& anchor) const {
+    const uint32_t move = (*this)[node].move;
+    return (move == kNone ? given_ : given_ * moves_[move]).taking(model_.scene.anchor).about(anchor);
+}
+
+Affine PartPlan::to_world(uint32_t node, const Vec3d& of_mesh, const Vec3d& anchor) const {
+    if (const auto pinned = placement_.pinned.find(node); pinned != placement_.pinned.end())
+        return precise(pinned->second).taking(of_mesh).about(anchor);
+    const Scene& model = model_.scene;
+    const Object& object = model.objects[model_.tree()[node].index];
+    const uint32_t move = (*this)[node].move;
+    if (move == kNone && of_mesh == mesh_anchor(model, object)) return frame(node, anchor) * object.to_world;
+    const PreciseAffine rest = user_transform(object.to_world, model.anchor, mesh_anchor(model, object));
+    return (given_ * (move == kNone ? rest : moves_[move] * rest)).taking(of_mesh).about(anchor);
+}
+
+Bounds PartPlan::bounds() const {
+    const Scene& model = model_.scene;
+    std::vector<Bounds> boxes;
+    for (uint32_t i = 0; i < model.objects.size(); ++i) {
+        const uint32_t node = model_.tree().of_object(i);
+        const Part& part = (*this)[node];
+        if (!model.objects[i].visible || !part.kept) continue;
+        // A stored mesh is taken to be small.
+        const bool stored = placement_.pinned.contains(node) &&
+                            std::ranges::any_of(part.changes, [](const JsonValue* c) { return c->find("mesh"); });
+        boxes.push_back(stored
+                            ? transformed({splat(-1), splat(1)}, to_world(node, {}, {}))
+                            : transformed(model_.bounds[i], to_world(node, mesh_anchor(model, model.objects[i]), {})));
+    }
+    return main_bounds(boxes);
+}
+
+Light placed(Light light, const Affine& frame) {
+    if (frame == Affine{}) return light;
+    light.position = frame.point(light.position);
+    light.direction = normalize_or(frame.vector(light.direction), light.direction);
     return light;
 }
 
-Camera Placement::placed(Camera camera) const {
-    const float scale = cbrtf(fabsf(to_world.determinant()));
-    camera.to_world = to_world * camera.to_world;
+Camera placed(Camera camera, const Affine& frame) {
+    const float scale = cbrtf(fabsf(frame.determinant()));
+    camera.to_world = frame * camera.to_world;
     for (float* distance : {&camera.orthographic_size, &camera.aperture_radius, &camera.focus_distance,
                             &camera.near_clip, &camera.far_clip}) {
         if (scale > 0) *distance *= scale;
@@ -91,47 +115,43 @@ Camera Placement::placed(Camera camera) const {
     return camera;
 }
 
-void set_origin(Scene& scene, const std::filesystem::path& file, const ImportOptions& options) {
-    if (scene.origin) return;
-    Placement placement{std::filesystem::absolute(file), options, std::make_shared<const Scene>(scene)};
-    placement.options.progress = nullptr;
-    SceneOrigin origin{.placements = {placement}, .settings = scene.settings, .sky = scene.sky};
-    add_unresolved(origin.unresolved, placement);
-    scene.origin = std::make_shared<const SceneOrigin>(std::move(origin));
+CombinedAnimation::CombinedAnimation(std::vector<Track> tracks, const Scene& scene) : tracks_(std::move(tracks)) {
+    for (Track& track : tracks_) {
+        const auto meshes = scene.meshes.begin() + track.first_mesh;
+        track.meshes_as_loaded.assign(meshes, meshes + std::ssize(track.model->scene.meshes));
+    }
 }
 
-SceneOrigin& editable_origin(Scene& scene) {
-    const auto origin = std::make_shared<SceneOrigin>(*scene.origin);
-    scene.origin = origin;
-    return *origin;
+float CombinedAnimation::duration_seconds() const {
+    float longest = 0;
+    for (const Track& track : tracks_) longest = max(longest, track.model->scene.animation->duration_seconds());
+    return longest;
 }
 
-void erase_object(Scene& scene, uint32_t index) {
-    scene.objects.erase(scene.objects.begin() + index);
-    scene.animation = nullptr;  // It knows objects by their indices.
-    if (!scene.origin) return;
-    for (Placement& placement : editable_origin(scene).placements) {
-        if (index < placement.first_object) {
-            --placement.first_object;
-        } else if (size_t part = index - placement.first_object; part < placement.object_count()) {
-            for (const size_t erased : placement.erased_parts) part += erased <= part ? 1 : 0;
-            placement.erased_parts.insert(part);
+void CombinedAnimation::pose(Scene& scene, float seconds) const {
+    for (const Track& track : tracks_) {
+        const Scene& model = track.model->scene;
+        Scene posed = model;
+        model.animation->pose(posed, seconds);
+        for (size_t i = 0; i < model.meshes.size(); ++i) {
+            const bool deformed = posed.meshes[i] != model.meshes[i];
+            scene.meshes[track.first_mesh + i] = deformed ? posed.meshes[i] : track.meshes_as_loaded[i];
+        }
+        for (const auto& [kind, in_model, in_scene, frame, as_loaded] : track.links) {
+            if (kind == NodeKind::Light) {
+                const Light light = placed(posed.lights[in_model], frame);
+                scene.lights[in_scene].position = light.position;
+                scene.lights[in_scene].direction = light.direction;
+            } else if (kind == NodeKind::Camera) {
+                // A sequence may have set the cameras aside.
+                if (in_scene < scene.cameras.size())
+                    scene.cameras[in_scene].to_world = frame * posed.cameras[in_model].to_world;
+            } else {
+                const Affine& now = posed.objects[in_model].to_world;
+                scene.objects[in_scene].to_world = now != model.objects[in_model].to_world ? frame * now : as_loaded;
+            }
         }
     }
 }
 
-std::shared_ptr<const Animation> combine_animations(const Scene& scene) {
-    std::vector<CombinedAnimation::Track> tracks;
-    for (const Placement& placement : scene.origin->placements) {
-        if (!placement.model->animation) continue;
-        CombinedAnimation::Track& track = tracks.emplace_back(CombinedAnimation::Track{placement});
-        for (size_t i = 0; i < placement.model->objects.size(); ++i) {
-            track.as_loaded.push_back(scene.objects[placement.first_object + i].to_world);
-        }
-        const auto meshes = scene.meshes.begin() + placement.first_mesh;
-        track.meshes_as_loaded.assign(meshes, meshes + std::ssize(placement.model->meshes));
-    }
-    return tracks.empty() ? nullptr : std::make_shared<CombinedAnimation>(std::move(tracks));
-}
-
-}  // namespace glint
+}  // namespace glint::scene_file

@@ -1,64 +1,76 @@
-// Which model files a scene was made from, so that saving it need only record what has changed.
 #pragma once
 
-#include <filesystem>
-#include <memory>
-#include <set>
-#include <vector>
+#include "import/scene_file/entries.h"
 
-#include "base/json.h"
-#include "import/import.h"
-#include "import/precise_affine.h"
-#include "import/scene_file/comments.h"
-#include "import/scene_file/unresolved.h"
+namespace glint::scene_file {
 
-namespace glint {
+/// What an entry's "part" and "parts" make of each node of its model.
+class PartPlan {
+public:
+    struct Part {
+        std::vector<const JsonValue*> changes;
+        const JsonValue* material = nullptr;  ///< From a group above it.
+        uint32_t move = kNone;                ///< Into the plan's moves, if it or a group above it has moved.
+        bool kept = true;
+        bool visible = true;        ///< By its own switch.
+        bool parents_shown = true;  ///< Within the model.
+    };
 
-/// One model file in a scene. The functions give its entries as the scene holds them before any change.
-struct Placement {
-    std::filesystem::path file;
-    ImportOptions options;
-    std::shared_ptr<const Scene> model;
-    std::string name;
-    PreciseAffine given;  ///< From the model file's coordinates to the user's.
-    Affine to_world;      ///< The same, from the model's anchor to the scene's.
-    /// Where the model's entries start in the scene's lists. Lights and cameras have kNone if they are left out.
-    uint32_t first_mesh = 0, first_texture = 0, first_material = 0, first_object = 0, first_light = 0, first_camera = 0;
-    /// The scene file's changes to what the model lacks. It may have them again once it is exported anew.
-    std::vector<JsonValue> unmatched_materials, unmatched_parts;
-    std::set<size_t> erased_parts;  ///< By `erase_object`. The others have closed up.
+    /// Fills in all of the placement but its materials. `given` leads from the model's coordinates to the user's.
+    PartPlan(const JsonValue& json, Placement& placement, const PreciseAffine& given, Diagnostics& diagnostics);
 
-    size_t object_count() const { return model->objects.size() - erased_parts.size(); }
-    Material material(size_t index) const;
-    Object object(size_t index) const;
-    Light placed(Light light) const;
-    Camera placed(Camera camera) const;
+    const Part& operator[](uint32_t node) const { return parts_.empty() ? untouched_ : parts_[node]; }
+    bool changes_any() const { return !parts_.empty(); }
+    bool is_visible(uint32_t node) const { return parts_.empty() ? model_.tree()[node].visible : parts_[node].visible; }
+
+    /// From the model's anchor to the scene's, for what lies at this node.
+    Affine frame(uint32_t node, const Vec3d& anchor) const;
+    /// Of an object, whose mesh may have been replaced by one with another anchor.
+    Affine to_world(uint32_t node, const Vec3d& of_mesh, const Vec3d& anchor) const;
+    /// Roughly where the model is, in the user's coordinates.
+    Bounds bounds() const;
+
+private:
+    void read_changes(const JsonValue& json, Diagnostics& diagnostics);
+    void settle(uint32_t node);
+
+    Placement& placement_;
+    const Model& model_;
+    PreciseAffine given_;
+    Part untouched_;
+    std::vector<Part> parts_;  ///< Empty if none is changed.
+    std::vector<PreciseAffine> moves_;
 };
 
-struct SceneOrigin {
-    std::vector<Placement> placements;
-    UnresolvedMaterials unresolved;
-    /// As the file has them, before options and staging.
-    RenderSettings settings;
-    Sky sky;
+Light placed(Light light, const Affine& frame);
+Camera placed(Camera camera, const Affine& frame);
 
-    // The rest is empty unless the scene is a scene file.
-    std::filesystem::path folder;
-    std::map<std::string, uint32_t> named_materials;
-    std::vector<scene_file::Comment> comments;
-    std::string schema;
+/// Plays the animations of a scene's placed models together.
+class CombinedAnimation final : public Animation {
+public:
+    /// An object, light or camera, by its index in the model and in the scene.
+    struct Link {
+        NodeKind kind;
+        uint32_t in_model, in_scene;
+        Affine frame;
+        Affine as_loaded;  ///< Of an object.
+    };
+
+    struct Track {
+        std::shared_ptr<const Model> model;
+        uint32_t first_mesh = 0;
+        std::vector<Link> links;
+        std::vector<std::shared_ptr<const Mesh>> meshes_as_loaded;
+    };
+
+    /// The scene is whole, and not yet posed.
+    CombinedAnimation(std::vector<Track> tracks, const Scene& scene);
+
+    float duration_seconds() const override;
+    void pose(Scene& scene, float seconds) const override;
+
+private:
+    std::vector<Track> tracks_;
 };
 
-/// Records that the scene is one model file, unless it has an origin already.
-void set_origin(Scene& scene, const std::filesystem::path& file, const ImportOptions& options);
-
-/// Copies of a scene share its origin, so a change goes to a new one. The scene must have one.
-SceneOrigin& editable_origin(Scene& scene);
-
-/// Removes an object, such that a saved scene still refers to the models. The scene's animation ends.
-void erase_object(Scene& scene, uint32_t index);
-
-/// Plays the animations of the scene's placed models together. Null if none has one.
-std::shared_ptr<const Animation> combine_animations(const Scene& scene);
-
-}  // namespace glint
+}  // namespace glint::scene_file

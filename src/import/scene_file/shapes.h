@@ -1,14 +1,16 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <string_view>
 
 #include "scene/mesh.h"
 
 namespace glint::scene_file {
 
-/// A square of side 1 about the origin, facing +Z. Every call gives the same mesh, as does the next.
-const std::shared_ptr<const Mesh>& rectangle_mesh();
-/// A cube of side 1 about the origin. Each face shows a whole texture.
-const std::shared_ptr<const Mesh>& box_mesh();
+inline constexpr std::array<std::string_view, 5> kShapeNames{"sphere", "disk", "rectangle", "box", "backdrop"};
+
+/// Of the shapes that are not round. Every call gives the same mesh.
+const std::shared_ptr<const Mesh>& shape_mesh(std::string_view name);
 
 }  // namespace glint::scene_file

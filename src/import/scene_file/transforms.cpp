@@ -1,5 +1,6 @@
 #include "import/scene_file/transforms.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -24,10 +25,7 @@ PreciseAffine axis_rotation(int axis, double angle_degrees) {
 PreciseAffine read_orientation(const JsonValue& json, const Vec3d& position) {
     refuse_together(json, "rotate", {"facing", "look_at"});
     refuse_together(json, "facing", {"look_at"});
-    if (const JsonValue* rotate = json.find("rotate")) {
-        const Vec3d angles = read_point(*rotate);
-        return axis_rotation(2, angles.z) * axis_rotation(1, angles.y) * axis_rotation(0, angles.x);
-    }
+    if (const JsonValue* rotate = json.find("rotate")) return euler_rotation(read_point(*rotate));
     if (const JsonValue* facing = json.find("facing")) return precise(look_at({0, 0, 0}, -read_direction(*facing)));
     if (const JsonValue* target = json.find("look_at"))
         return precise(look_at({0, 0, 0}, -read_line_of_sight(*target, position, {})));
@@ -45,13 +43,23 @@ PreciseAffine read_transform(const JsonValue& json) {
     refuse_together(json, "matrix", {"position", "rotate", "facing", "look_at", "scale"});
     if (const JsonValue* matrix = json.find("matrix")) return read_matrix(*matrix);
     const Vec3d position = read_position(json);
-    Vec3d factor{1, 1, 1};
-    if (const JsonValue* given = json.find("scale")) {
-        factor = given->is_array() ? read_point(*given) : factor * given->number();
-        if (min_component(abs(to_float(factor))) == 0)
-            given->fail(R"(a scale cannot be 0; hide it with "visible": false)");
-    }
-    return precise_translation(position) * read_orientation(json, position) * precise_scaling(factor);
+    return precise_translation(position) * read_orientation(json, position) * precise_scaling(read_scale(json));
+}
+
+bool has_transform(const JsonValue& json) {
+    return std::ranges::any_of(with_transform_keys({}), [&](std::string_view key) { return json.find(key); });
+}
+
+Vec3d read_scale(const JsonValue& json) {
+    const JsonValue* given = json.find("scale");
+    if (!given) return {1, 1, 1};
+    const Vec3d factor = given->is_array() ? read_point(*given) : Vec3d{1, 1, 1} * given->number();
+    if (min_component(abs(to_float(factor))) == 0) given->fail(R"(a scale cannot be 0; hide it with "visible": false)");
+    return factor;
+}
+
+PreciseAffine euler_rotation(const Vec3d& degrees) {
+    return axis_rotation(2, degrees.z) * axis_rotation(1, degrees.y) * axis_rotation(0, degrees.x);
 }
 
 Members write_transform(const AffineD& transform) {

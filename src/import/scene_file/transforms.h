@@ -11,6 +11,10 @@ Keys with_transform_keys(Keys keys);
 /// From "matrix"; or from "scale", then one of "rotate", "facing" and "look_at", then "position".
 PreciseAffine read_transform(const JsonValue& json);
 Members write_transform(const AffineD& transform);
+bool has_transform(const JsonValue& json);
+Vec3d read_scale(const JsonValue& json);
+/// About X, then Y, then Z.
+PreciseAffine euler_rotation(const Vec3d& degrees);
 
 /// Three rows of four numbers, or four rows.
 PreciseAffine read_matrix(const JsonValue& json);

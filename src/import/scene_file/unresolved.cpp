@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "import/scene_file/placement.h"
+#include "import/scene_file/origin.h"
 
 namespace glint {
 namespace {
@@ -16,16 +16,17 @@ void add_lost_paths(const SceneOrigin& origin, std::set<const Scene*>& seen, std
             if (input.kind == UnresolvedInput::Kind::LostTexture) paths.insert(input.file.expected_path());
         }
     }
-    for (const Placement& placement : origin.placements) {
-        const Scene& model = *placement.model;
-        if (!seen.insert(&model).second) continue;
-        if (model.origin) {
-            add_lost_paths(*model.origin, seen, paths);
-            continue;
-        }
-        for (const LostFile& lost : model.lost_files) {
-            const NamedFile reference{lost.reference, placement.file.parent_path()};
-            paths.insert(lost.refused.empty() ? reference.expected_path() : lost.refused);
+    for (const auto& [reference, models] : origin.resources.models) {
+        for (const std::shared_ptr<const scene_file::Model>& model : models) {
+            if (!seen.insert(&model->scene).second) continue;
+            if (model->scene.origin) {
+                add_lost_paths(*model->scene.origin, seen, paths);
+                continue;
+            }
+            for (const LostFile& lost : model->scene.lost_files) {
+                const NamedFile named{lost.reference, model->file.parent_path()};
+                paths.insert(lost.refused.empty() ? named.expected_path() : lost.refused);
+            }
         }
     }
 }
@@ -39,23 +40,17 @@ fs::path NamedFile::expected_path() const {
     return folder / (names_a_drive ? fs::path(name).filename() : fs::path(name));
 }
 
-bool has_lost_files(const Scene& model) {
-    // A scene file's list leaves out the losses of a model that another file had placed before it.
-    return !model.lost_files.empty() || (model.origin && !model.origin->unresolved.empty());
-}
-
 Material UnresolvedMaterial::start() const {
-    Material material = model_material == kNone ? Material() : model->model->materials[model_material];
+    Material material = model_material == kNone ? Material() : model->scene.materials[model_material];
     material.back = kNone;
     material.blend = {kNone, kNone};
     return material;
 }
 
-void add_unresolved(UnresolvedMaterials& unresolved, const Placement& placement) {
-    if (!has_lost_files(*placement.model)) return;
-    const auto model = std::make_shared<const Placement>(Placement{placement.file, placement.options, placement.model});
-    for (uint32_t i = 0; i < placement.model->materials.size(); ++i)
-        unresolved[placement.first_material + i] = {model, i};
+void add_unresolved(UnresolvedMaterials& unresolved, const std::shared_ptr<const scene_file::Model>& model,
+                    uint32_t first_material) {
+    if (!model->has_lost_files()) return;
+    for (uint32_t i = 0; i < model->scene.materials.size(); ++i) unresolved[first_material + i] = {model, i};
 }
 
 const UnresolvedMaterial* find_unresolved(const Scene& scene, uint32_t material) {
@@ -64,22 +59,12 @@ const UnresolvedMaterial* find_unresolved(const Scene& scene, uint32_t material)
     return found == scene.origin->unresolved.end() ? nullptr : &found->second;
 }
 
-void copy_unresolved(Scene& scene, uint32_t original, uint32_t copy) {
-    if (!find_unresolved(scene, original)) return;
-    UnresolvedMaterials& unresolved = editable_origin(scene).unresolved;
-    unresolved[copy] = unresolved.at(original);
-}
-
 const NamedFile* lost_texture(const Scene& scene, uint32_t material, Param param) {
     const UnresolvedMaterial* unresolved = find_unresolved(scene, material);
     if (!unresolved || scene.materials[material][param].textured()) return nullptr;
     const auto found = unresolved->inputs.find(param);
     const bool is_lost = found != unresolved->inputs.end() && found->second.kind == UnresolvedInput::Kind::LostTexture;
     return is_lost ? &found->second.file : nullptr;
-}
-
-void forget_lost_texture(Scene& scene, uint32_t material, Param param) {
-    if (lost_texture(scene, material, param)) editable_origin(scene).unresolved.at(material).inputs[param] = {};
 }
 
 std::vector<fs::path> lost_paths(const Scene& scene) {

@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "viewer/actions/camera.h"
+#include "viewer/actions/editing.h"
 #include "viewer/actions/files.h"
+#include "viewer/actions/final_render.h"
+#include "viewer/actions/scene_cameras.h"
+#include "viewer/actions/staging.h"
 #include "viewer/model/settings_edits.h"
 #include "viewer/window/glfw_library.h"
 
@@ -14,47 +18,47 @@ constexpr int kCtrl = GLFW_MOD_CONTROL, kShift = GLFW_MOD_SHIFT, kAlt = GLFW_MOD
 
 bool has_scene(const Session& session) { return session.has_scene; }
 bool has_file(const Session& session) { return !session.origin.file.empty(); }
-bool has_placed_selection(const Session& session) { return session.selection.is_placed(); }
+bool has_nodes(const Session& session) { return session.selected()->active != nullptr; }
 
-void travel_in_history(Session& session, void (Document::*step)()) {
-    const Vec3d anchor = session.document.scene()->anchor;
-    (session.document.*step)();
-    follow_anchor(session, anchor);
-    if (!exists(*session.document.scene(), session.selection)) session.selection = {};
-}
-
-void duplicate_selection(Session& session) {
-    session.document.edit("Duplicate", [&](Scene& scene) { session.selection = duplicate(scene, session.selection); });
-    session.reveal_selection = true;
-}
-
-void delete_selection(Session& session) {
-    session.document.edit("Delete", [&](Scene& scene) { remove(scene, std::exchange(session.selection, {})); });
-}
-
-void toggle_selection(Session& session) {
-    const bool show = !is_visible(*session.document.scene(), session.selection);
-    session.document.edit(show ? "Show" : "Hide", [&](Scene& scene) { set_visible(scene, session.selection, show); });
+std::function<bool(const Session&)> active_is(bool (*test)(const Node&)) {
+    return [test](const Session& session) { return has_nodes(session) && test(*session.selected()->active); };
 }
 
 bool has_hidden(const Session& session) {
-    const Scene& scene = *session.document.scene();
-    return !std::ranges::all_of(scene.objects, &Object::visible) || !std::ranges::all_of(scene.lights, &Light::visible);
+    return !std::ranges::all_of(session.document.scene()->tree->nodes(), &Node::visible);
 }
 
-void show_all(Session& session) {
-    session.document.edit("Show all", [](Scene& scene) {
-        for (Object& object : scene.objects) object.visible = true;
-        for (Light& light : scene.lights) light.visible = true;
-    });
+bool has_selected_light(const Session& session) {
+    const std::shared_ptr<const Selected> selected = session.selected();
+    return std::ranges::any_of(selected->nodes,
+                               [&](uint32_t node) { return (*selected->scene->tree)[node].is_light(); });
 }
 
-void next_camera(Session& session) {
-    const std::vector<Camera>& cameras = session.document.scene()->cameras;
-    const auto current = std::ranges::find(cameras, session.document.camera());
-    const size_t index =
-        current == cameras.end() ? session.document.scene()->active_camera : current - cameras.begin() + 1;
-    adopt_camera(session, cameras[index % cameras.size()]);
+bool has_left_camera(const Session& session) {
+    const Node* camera = session.node(session.last_camera);
+    return !session.through && camera != nullptr && camera->kind == NodeKind::Camera;
+}
+
+/// It starts from where the pointer is when the picture is next drawn.
+void manipulate_by_key(Session& session, Tool tool) {
+    session.tool = tool;
+    if (has_nodes(session))
+        begin_manipulation(session, tool, tool == Tool::Rotate ? Constraint::Y : Constraint::Free, {}, true);
+}
+
+void steer(Session& session, int key) {
+    Manipulation& manipulation = *session.manipulation;
+    std::string& typed = manipulation.typed;
+    if (key == GLFW_KEY_ESCAPE) return end_manipulation(session, false);
+    if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return end_manipulation(session, true);
+    if (key >= GLFW_KEY_X && key <= GLFW_KEY_Z) manipulation.constraint = Constraint(key - GLFW_KEY_X);
+    if (key == GLFW_KEY_F && manipulation.tool != Tool::Rotate) manipulation.constraint = Constraint::Floor;
+    if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) typed += char('0' + key - GLFW_KEY_KP_0);
+    if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) typed += char(key);
+    if (key == GLFW_KEY_PERIOD || key == GLFW_KEY_COMMA || key == GLFW_KEY_KP_DECIMAL) typed += '.';
+    if (key == GLFW_KEY_MINUS || key == GLFW_KEY_KP_SUBTRACT)
+        typed = typed.starts_with('-') ? typed.substr(1) : '-' + typed;
+    if (key == GLFW_KEY_BACKSPACE && !typed.empty()) typed.pop_back();
 }
 
 void change_exposure(Session& session, float stops) {
@@ -66,10 +70,11 @@ void change_exposure(Session& session, float stops) {
 /// Puts away one thing: the nearest to hand.
 void escape(Session& session) {
     if (std::exchange(session.show_help, false) || std::exchange(session.show_report, false)) return;
-    if (std::exchange(session.picking_focus, false)) return;
+    if (std::exchange(session.picking, Picking::Selection) != Picking::Selection) return;
     if (session.loading) return cancel_loading(session);
+    if (session.before_light) return leave_light(session);
     if (!session.messages.empty()) return session.messages.clear();
-    session.selection = {};
+    session.select(Selection{});
 }
 
 class Builder {
@@ -112,16 +117,55 @@ void add_file_menu(Builder& b) {
 
 void add_edit_menu(Builder& b) {
     b.group(Menu::Edit);
-    b.add("Undo", {GLFW_KEY_Z, kCtrl}, [](Session& s) { travel_in_history(s, &Document::undo); }).enabled =
-        [](const Session& s) { return !s.document.undo_name().empty(); };
-    b.add("Redo", {GLFW_KEY_Z, kCtrl | kShift}, [](Session& s) { travel_in_history(s, &Document::redo); }).enabled =
-        [](const Session& s) { return !s.document.redo_name().empty(); };
+    b.add("Undo", {GLFW_KEY_Z, kCtrl}, undo).enabled = [](const Session& s) { return !s.document.undo_name().empty(); };
+    b.add("Redo", {GLFW_KEY_Z, kCtrl | kShift}, redo).enabled = [](const Session& s) {
+        return !s.document.redo_name().empty();
+    };
     b.group(Menu::Edit);
-    b.add("Duplicate", {GLFW_KEY_D, kCtrl}, duplicate_selection).enabled = has_placed_selection;
-    b.add("Delete", {GLFW_KEY_DELETE}, delete_selection).enabled = has_placed_selection;
-    b.add("Hide or show", {GLFW_KEY_H}, toggle_selection).enabled = has_placed_selection;
-    b.add("Show all", {GLFW_KEY_H, kAlt}, show_all).enabled = has_hidden;
+    b.add("Select all", {GLFW_KEY_A, kCtrl}, select_all);
     b.add("Dismiss or deselect", {GLFW_KEY_ESCAPE}, escape);
+    b.add("Show all", {GLFW_KEY_H, kAlt}, show_all).enabled = has_hidden;
+    b.group(Menu::Edit);
+    b.toggle("Snapping", {GLFW_KEY_TAB, kShift}, [](auto& s) -> auto& { return s.preferences.snapping; });
+    b.add("Search…", {GLFW_KEY_F3}, [](Session& s) { s.show_search = true; });
+}
+
+void add_add_menu(Builder& b) {
+    b.group(Menu::Add);
+    b.add("Model…", {GLFW_KEY_I, kCtrl}, ask_for_model).enabled = has_scene;
+    b.add("Backdrop and three lights", {GLFW_KEY_B}, add_studio_set).enabled = has_scene;
+    b.add("Camera from this view", {GLFW_KEY_C, kShift}, add_camera_from_view).enabled = has_scene;
+    for (size_t i = 0; i < kAdditionNames.size(); ++i) {
+        if (i % 3 == 0) b.group(Menu::Add);
+        b.add(kAdditionNames[i], {}, [i](Session& s) { add_to_scene(s, Addition(i)); }).enabled = has_scene;
+    }
+}
+
+/// It is the outliner's context menu too.
+void add_object_menu(Builder& b) {
+    b.group(Menu::Object);
+    for (const auto& [tool, key] :
+         {std::pair{Tool::Move, GLFW_KEY_G}, {Tool::Rotate, GLFW_KEY_R}, {Tool::Scale, GLFW_KEY_S}})
+        b.add(kToolNames[size_t(tool)], {key}, [tool = tool](Session& s) { manipulate_by_key(s, tool); });
+    b.add("Drop to the floor", {GLFW_KEY_END}, drop_selection).enabled = has_nodes;
+    b.group(Menu::Object);
+    b.add("Rename", {GLFW_KEY_F2}, [](Session& s) {
+         s.renaming = s.selected()->active->id;
+         s.preferences.show_panels = s.reveal_selection = true;
+     }).enabled = has_nodes;
+    b.add("Duplicate", {GLFW_KEY_D, kCtrl}, duplicate_selection).enabled = has_nodes;
+    b.add("Delete", {GLFW_KEY_DELETE}, delete_selection).enabled = has_nodes;
+    b.add("Hide or show", {GLFW_KEY_H}, toggle_selection).enabled = has_nodes;
+    b.add("Group", {GLFW_KEY_G, kCtrl}, group_selection).enabled =
+        active_is([](const Node& n) { return n.id.part == 0; });
+    b.add("Ungroup", {GLFW_KEY_G, kCtrl | kShift}, ungroup_selection).enabled =
+        active_is([](const Node& n) { return n.id.part == 0 && n.kind == NodeKind::Group; });
+    b.group(Menu::Object);
+    b.add("Look through", {GLFW_KEY_L}, [](Session& s) { look_through(s, s.selected()->active->id); }).enabled =
+        active_is([](const Node& n) { return n.is_light() || n.kind == NodeKind::Camera; });
+    b.add("Aim lights at the selection", {GLFW_KEY_T}, aim_selected_lights).enabled = has_selected_light;
+    b.add("Place the highlight", {GLFW_KEY_T, kShift}, [](Session& s) { s.picking = Picking::Highlight; }).enabled =
+        active_is([](const Node& n) { return n.is_light(); });
 }
 
 void add_staging_toggle(Builder& b, const char* label, std::string_view flag) {
@@ -144,6 +188,8 @@ void add_view_menu(Builder& b) {
     b.add("Next scene camera", {GLFW_KEY_C}, next_camera).enabled = [](const Session& s) {
         return !s.document.scene()->cameras.empty();
     };
+    b.add("Update the camera to this view", {GLFW_KEY_U}, [](Session& s) { update_camera(s, s.last_camera); }).enabled =
+        has_left_camera;
     b.group(Menu::View);
     add_staging_toggle(b, "Stage", "stage");
     add_staging_toggle(b, "Z up", "z-up");
@@ -161,6 +207,7 @@ void add_view_menu(Builder& b) {
     b.toggle("Pixel inspector", {GLFW_KEY_I}, [](auto& s) -> auto& { return s.preferences.inspector; });
     b.toggle("Overlays", {GLFW_KEY_O}, [](auto& s) -> auto& { return s.preferences.show_overlays; });
     b.toggle("Panels", {GLFW_KEY_TAB}, [](auto& s) -> auto& { return s.preferences.show_panels; });
+    b.toggle("Timing", {}, [](auto& s) -> auto& { return s.preferences.show_timing; });
     b.toggle("Import report", {}, [](auto& s) -> auto& { return s.show_report; });
 }
 
@@ -168,7 +215,11 @@ std::vector<MenuCommand> make_commands() {
     Builder builder;
     add_file_menu(builder);
     add_edit_menu(builder);
+    add_add_menu(builder);
+    add_object_menu(builder);
     add_view_menu(builder);
+    builder.group(Menu::Render);
+    builder.add("Render…", {GLFW_KEY_F12}, open_render_dialog).enabled = has_scene;
     builder.group(Menu::Help);
     builder.toggle("Shortcuts", {GLFW_KEY_F1}, [](auto& s) -> auto& { return s.show_help; });
     return builder.commands;
@@ -183,9 +234,11 @@ std::string key_name(int key) {
         case GLFW_KEY_DOWN: return "Down";
         case GLFW_KEY_SPACE: return "Space";
         case GLFW_KEY_TAB: return "Tab";
-        case GLFW_KEY_F1: return "F1";
-        default: return {char(key)};  // GLFW numbers letters and digits as ASCII does.
+        case GLFW_KEY_END: return "End";
+        default: break;
     }
+    // GLFW numbers letters and digits as ASCII does.
+    return key >= GLFW_KEY_F1 ? 'F' + std::to_string(key - GLFW_KEY_F1 + 1) : std::string{char(key)};
 }
 
 }  // namespace
@@ -196,6 +249,7 @@ std::span<const MenuCommand> menu_commands() {
 }
 
 void run_shortcut(Session& session, KeyPress key) {
+    if (session.manipulation) return steer(session, key.key);
     if (key == KeyPress{GLFW_KEY_Y, kCtrl}) key = {GLFW_KEY_Z, kCtrl | kShift};
     const auto command = std::ranges::find(menu_commands(), key, &MenuCommand::shortcut);
     if (command != menu_commands().end() && command->enabled(session)) command->run(session);
@@ -207,13 +261,6 @@ std::string shortcut_text(KeyPress key) {
         return std::string(key.modifiers & modifier ? text : "");
     };
     return prefix(kCtrl, "Ctrl+") + prefix(kAlt, "Alt+") + prefix(kShift, "Shift+") + key_name(key.key);
-}
-
-void add_to_scene(Session& session, Addition addition) {
-    const float size = 0.2F * session.projector().half_extent(session.viewpoint.distance()).y;
-    session.document.edit(std::string("Add ") + kAdditionNames[size_t(addition)],
-                          [&](Scene& scene) { session.select(add(scene, addition, session.viewpoint.at, size)); });
-    session.reveal_selection = true;
 }
 
 void ask_to_quit(Session& session) {

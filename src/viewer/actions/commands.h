@@ -8,8 +8,8 @@
 
 namespace glint::viewer {
 
-enum class Menu { File, Edit, View, Help };
-inline constexpr std::array kMenuNames{"File", "Edit", "View", "Help"};
+enum class Menu { File, Edit, Add, Object, View, Render, Help };
+inline constexpr std::array kMenuNames{"File", "Edit", "Add", "Object", "View", "Render", "Help"};
 
 struct MenuCommand {
     Menu menu;
@@ -23,11 +23,11 @@ struct MenuCommand {
 };
 
 std::span<const MenuCommand> menu_commands();
+/// While a manipulation lasts, keys choose its axis, type its amount, or end it.
 void run_shortcut(Session& session, KeyPress key);
 /// Such as "Ctrl+Shift+S".
 std::string shortcut_text(KeyPress key);
 
-void add_to_scene(Session& session, Addition addition);
 void ask_to_quit(Session& session);
 
 }  // namespace glint::viewer

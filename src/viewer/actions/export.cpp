@@ -47,7 +47,7 @@ void ask_to_save_image(Session& session) {
 }
 
 void save_image_when_ready(Session& session) {
-    const bool ready = session.picture_is_current() && session.picture().divisor == 1;
+    const bool ready = session.picture_is_current() && session.picture().divisor == 1 && !session.picture().has_history;
     if (!session.image_to_save || !(ready || session.status.failed)) return;
     const fs::path file = *std::exchange(session.image_to_save, std::nullopt);
     if (!ready) return session.say(Message::Kind::Error, "There is no picture to save: rendering has failed.");

@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "render/devices.h"
 #include "viewer/actions/camera.h"
+#include "viewer/actions/editing.h"
 #include "viewer/actions/files.h"
+#include "viewer/actions/staging.h"
+#include "viewer/actions/writing.h"
 #include "viewer/model/builtin_scene.h"
 #include "viewer/model/settings_edits.h"
 
@@ -17,10 +21,9 @@ namespace fs = std::filesystem;
 
 struct Cancelled {};
 
-using Finish = void (*)(Session&, Loaded&);
 using OptionChange = std::function<void(RenderOptions&)>;
 
-void reload_with(Session& session, const OptionChange& change, Finish finish);
+void reload_with(Session& session, const OptionChange& change, const Finish& finish, bool drops_edits);
 void update_document(Session& session, Loaded& loaded);
 
 std::vector<std::string> image_extensions() {
@@ -31,7 +34,8 @@ std::vector<std::string> image_extensions() {
 void offer_refused_folders(Session& session) {
     const auto allow = [&session](const fs::path& folder) {
         reload_with(
-            session, [folder](RenderOptions& options) { options.allow_paths.push_back(folder); }, update_document);
+            session, [folder](RenderOptions& options) { options.allow_paths.push_back(folder); }, update_document,
+            false);
     };
     session.folder_offer = {session.origin.refused, allow};
 }
@@ -39,33 +43,9 @@ void offer_refused_folders(Session& session) {
 void take_origin(Session& session, Origin origin) {
     std::erase_if(session.messages,
                   [&](const Message& message) { return message.kind != Message::Kind::Done && session.has_scene; });
-    for (const Diagnostic& diagnostic : origin.diagnostics) session.options.print(to_string(diagnostic));
-    const auto warning = std::ranges::find(origin.diagnostics, Severity::Warning, &Diagnostic::severity);
-    if (warning != origin.diagnostics.end()) {
-        session.say(Message::Kind::Warning, warning->message + "\nView > Import report lists every warning.");
-    }
+    const std::vector<Diagnostic> diagnostics = std::exchange(origin.diagnostics, {});
     session.origin = std::move(origin);
-}
-
-void replace_document(Session& session, Loaded& loaded) {
-    take_origin(session, std::move(loaded.origin));
-    // The built-in scene that stands in for a first file leaves the offer about that file.
-    if (session.has_scene || !session.origin.file.empty()) offer_refused_folders(session);
-    const RenderSettings& settings = loaded.scene.settings;
-    const bool has_exposure =
-        session.origin.options.exposure || settings.auto_exposure || settings.display.exposure != 0;
-    session.live_metering = session.preferences.auto_exposure && !has_exposure;
-    session.document = Document(std::move(loaded.scene), loaded.camera);
-    session.has_scene = true;
-    ++session.openings;
-    session.save_conflict.reset();
-    session.selection = {};
-    if (session.origin.file.empty()) {
-        session.select({Selection::Kind::Object, kBuiltinSubject});
-    } else {
-        session.preferences.remember(session.origin.file);
-    }
-    adopt_camera(session, loaded.camera);
+    add_to_report(session, diagnostics);
 }
 
 /// The history goes: undoing into another staging would have that saved as the file's own.
@@ -87,8 +67,8 @@ void update_document(Session& session, Loaded& loaded) {
     if (settings.display.exposure != document.settings().display.exposure) session.live_metering = false;
     const Vec3d anchor = document.scene()->anchor;
     document.reload(std::move(loaded.scene), settings);
-    follow_anchor(session, anchor);
-    if (!exists(*document.scene(), session.selection)) session.selection = {};
+    session.manipulation.reset();
+    follow_scene(session, anchor);
     if (new_camera) adopt_camera(session, loaded.camera);
     session.say(Message::Kind::Done, "Reloaded " + session.origin.file.filename().string());
 }
@@ -105,53 +85,12 @@ RenderOptions for_any_scene(const RenderOptions& options) {
     return kept;
 }
 
-void start_loading(Session& session, const fs::path& file, const RenderOptions& options, Finish finish) {
-    if (session.loading) session.loading->cancelled = true;
-    const auto job = session.loading = std::make_shared<Loading>(file.filename().string());
-    const auto progress = [&session, job](std::string_view step, float fraction) {
-        if (job->cancelled) throw Cancelled{};
-        session.inbox.post([job, text = std::string(step), fraction] {
-            job->step = text;
-            job->fraction = fraction;
-        });
-    };
-    const auto fit = session.fixed_size ? std::nullopt : std::optional(session.viewport);
-    const auto try_again = [=, &session](const fs::path& folder) {
-        RenderOptions wider = options;
-        wider.allow_paths.push_back(folder);
-        unless_edits_are_lost(session, [=, &session] { start_loading(session, file, wider, finish); });
-    };
-    session.in_background(session.loader, [=, &session, before = session.document.scene()]() -> Task {
-        fs::path refused;
-        std::shared_ptr<Loaded> loaded;
-        std::exception_ptr error;
-        try {
-            loaded = std::make_shared<Loaded>(load(file, options, fit, progress));
-        } catch (const ConfinementError& confined) {
-            refused = confined.refused;
-            error = std::current_exception();
-        } catch (...) {
-            error = std::current_exception();
-        }
-        return [=, &session] {
-            if (job->cancelled) return;
-            session.loading = nullptr;
-            const Task take = [=, &session] { finish(session, *loaded); };
-            const bool drops_new_edits = finish != update_document && session.document.scene() != before;
-            if (loaded) return drops_new_edits ? unless_edits_are_lost(session, take) : take();
-            session.report(error);
-            if (!refused.empty()) session.folder_offer = {{refused}, try_again};
-            if (!session.has_scene) start_loading(session, {}, {}, replace_document);
-        };
-    });
-}
-
-void reload_with(Session& session, const OptionChange& change, Finish finish) {
+void reload_with(Session& session, const OptionChange& change, const Finish& finish, bool drops_edits) {
     // If the edits are saved first, it is the saved file that is read.
-    const Task proceed = [&session, change, finish] {
+    const Task proceed = [=, &session] {
         RenderOptions options = session.origin.options;
         change(options);
-        start_loading(session, session.origin.file, options, finish);
+        start_loading(session, session.origin.file, options, finish, drops_edits);
     };
     session.document.scene_modified() ? unless_edits_are_lost(session, proceed) : proceed();
 }
@@ -170,15 +109,99 @@ void load_bitmap(Session& session, const fs::path& file, std::function<void(std:
 
 void open_sky(Session& session, const fs::path& file) {
     load_bitmap(session, file, [&session, file](const std::shared_ptr<const Bitmap>& bitmap) {
-        session.document.edit("Load sky", [&](Scene& scene) {
-            scene.sky = {.kind = SkyKind::Map, .map = bitmap, .file = fs::absolute(file)};
-            scene.files.push_back(scene.sky.file);
+        edit(session, "Load sky", [&](SceneDraft& draft) {
+            draft.surroundings.sky = {.kind = SkyKind::Map, .map = bitmap, .file = fs::absolute(file)};
         });
         session.tab = Tab::World;
     });
 }
 
 }  // namespace
+
+void replace_document(Session& session, Loaded& loaded) {
+    take_origin(session, std::move(loaded.origin));
+    // The built-in scene that stands in for a first file leaves the offer about that file.
+    if (session.has_scene || !session.origin.file.empty()) offer_refused_folders(session);
+    const RenderSettings& settings = loaded.scene.settings;
+    const bool has_exposure =
+        session.origin.options.exposure || settings.auto_exposure || settings.display.exposure != 0;
+    session.live_metering = session.preferences.auto_exposure && !has_exposure;
+    session.document = Document(std::move(loaded.scene), loaded.camera);
+    session.has_scene = true;
+    ++session.openings;
+    session.save_conflict.reset();
+    session.manipulation.reset();
+    session.outliner = {};
+    session.last_camera = {};
+    session.final_render.output.clear();
+    session.select(session.origin.file.empty() ? Selection{{kBuiltinSubject}} : Selection{});
+    if (!session.origin.file.empty()) session.preferences.remember(session.origin.file);
+    const bool has_cameras = !session.document.scene()->cameras.empty();
+    const bool is_composed = has_cameras && has_size_in_file(session) && !session.origin.options.stage;
+    if (session.framing != Framing::Fixed) session.framing = is_composed ? Framing::Frame : Framing::Fill;
+    adopt_camera(session, loaded.camera);
+    session.command_line_camera.reset();
+    if (has_cameras && !session.through) session.command_line_camera = {loaded.camera, sight_of_view(session)};
+}
+
+void start_loading(Session& session, const fs::path& file, const RenderOptions& options, const Finish& finish,
+                   bool drops_edits) {
+    if (session.loading) session.loading->cancelled = true;
+    const auto job = session.loading = std::make_shared<Loading>(file.filename().string());
+    const ImportProgress progress = progress_of(session, job);
+    const auto fit = session.framing == Framing::Fixed ? std::nullopt : std::optional(session.viewport);
+    const auto try_again = [=, &session](const fs::path& folder) {
+        RenderOptions wider = options;
+        wider.allow_paths.push_back(folder);
+        unless_edits_are_lost(session, [=, &session] { start_loading(session, file, wider, finish, drops_edits); });
+    };
+    session.in_background(session.loader, [=, &session, before = session.document.scene()]() -> Task {
+        fs::path refused;
+        std::shared_ptr<Loaded> loaded;
+        std::exception_ptr error;
+        try {
+            loaded = std::make_shared<Loaded>(load(file, options, fit, progress));
+        } catch (const ConfinementError& confined) {
+            refused = confined.refused;
+            error = std::current_exception();
+        } catch (...) {
+            error = std::current_exception();
+        }
+        return [=, &session] {
+            if (job->cancelled) return;
+            session.loading = nullptr;
+            const Task take = [=, &session] { finish(session, *loaded); };
+            const bool drops_new_edits = drops_edits && session.document.scene() != before;
+            if (loaded) return drops_new_edits ? unless_edits_are_lost(session, take) : take();
+            session.report(error);
+            if (!refused.empty()) session.folder_offer = {{refused}, try_again};
+            if (!session.has_scene) start_loading(session, {}, {}, replace_document);
+        };
+    });
+}
+
+ImportProgress progress_of(Session& session, const std::shared_ptr<Loading>& job) {
+    return [&session, job](std::string_view step, float fraction) {
+        if (job->cancelled) throw Cancelled{};
+        session.inbox.post([job, text = std::string(step), fraction] {
+            job->step = text;
+            job->fraction = fraction;
+        });
+    };
+}
+
+void add_to_report(Session& session, const std::vector<Diagnostic>& diagnostics) {
+    std::set<std::string> known;
+    for (const Diagnostic& diagnostic : session.origin.diagnostics) known.insert(diagnostic.message);
+    bool warned = false;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        if (known.contains(diagnostic.message)) continue;
+        session.options.print(to_string(diagnostic));
+        session.origin.diagnostics.push_back(diagnostic);
+        if (diagnostic.severity == Severity::Warning && !std::exchange(warned, true))
+            session.say(Message::Kind::Warning, diagnostic.message + "\nView > Import report lists every warning.");
+    }
+}
 
 void open_first_scene(Session& session) {
     start_loading(session, session.options.scene, session.options.render, replace_document);
@@ -192,10 +215,10 @@ void open_scene(Session& session, const fs::path& file) {
 
 void reload_scene(Session& session) {
     session.origin.changed_on_disk = false;
-    start_loading(session, session.origin.file, session.origin.options, update_document);
+    start_loading(session, session.origin.file, session.origin.options, update_document, false);
 }
 
-void restage(Session& session, const OptionChange& change) { reload_with(session, change, restage_document); }
+void restage(Session& session, const OptionChange& change) { reload_with(session, change, restage_document, true); }
 
 void cancel_loading(Session& session) {
     if (const std::shared_ptr<Loading> job = std::exchange(session.loading, nullptr)) job->cancelled = true;
@@ -204,7 +227,9 @@ void cancel_loading(Session& session) {
 
 void open_dropped(Session& session, const fs::path& file) {
     const bool is_image = std::ranges::count(image_extensions(), lowercase_extension(file)) > 0;
-    is_image ? open_sky(session, file) : open_scene(session, file);
+    if (is_image) return open_sky(session, file);
+    const bool has_own_scene = session.loading || !session.origin.file.empty() || session.document.modified();
+    is_model_file(file) && has_own_scene ? add_model_file(session, file) : open_scene(session, file);
 }
 
 void watch_files(Session& session) {
@@ -224,6 +249,11 @@ void ask_to_open(Session& session) {
                             [&session](const fs::path& file) { open_scene(session, file); }};
 }
 
+void ask_for_model(Session& session) {
+    session.file_request = {"Add model", scene_extensions(), current_folder(session), false,
+                            [&session](const fs::path& file) { add_model_file(session, file); }};
+}
+
 void ask_for_sky(Session& session) {
     const fs::path& current = session.document.scene()->sky.file;
     session.file_request = {"Open sky", image_extensions(),
@@ -232,11 +262,13 @@ void ask_for_sky(Session& session) {
 }
 
 void ask_for_texture(Session& session, uint32_t material, Param param) {
-    const auto chosen = [&session, material, param](const fs::path& file) {
+    const auto chosen = [&session, param,
+                         name = name_of_material(*session.document.scene(), material)](const fs::path& file) {
         load_bitmap(session, file, [=, &session](const std::shared_ptr<const Bitmap>& bitmap) {
-            if (material >= session.document.scene()->materials.size()) return;
-            session.document.edit("Load texture", [&](Scene& scene) {
-                attach_texture(scene, material, param, {.bitmap = bitmap, .file = fs::absolute(file)});
+            const uint32_t index = find_material(*session.document.scene(), name);
+            if (index == kNone) return;
+            edit(session, "Load texture", [&](Scene& scene) {
+                attach_texture(scene, index, param, {.bitmap = bitmap, .file = fs::absolute(file)});
             });
         });
     };

@@ -1,11 +1,10 @@
-#include "import/save_scene.h"
+#include "edit/save_scene.h"
 #include "base/destination.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "import/scene_file/placement.h"
 #include "viewer/actions/files.h"
+#include "viewer/actions/scene_cameras.h"
 #include "viewer/actions/writing.h"
-#include "viewer/model/settings_edits.h"
 
 namespace glint::viewer {
 namespace {
@@ -21,24 +20,6 @@ bool is_own_file(const Origin& origin, const fs::path& file) {
 
 bool is_in_use(const Session& session, const fs::path& file) {
     return !is_own_file(session.origin, file) && FilesInUse(session.document, session.origin).contains(file);
-}
-
-bool has_size_of_its_own(const Session& session) {
-    const Document& document = session.document;
-    const std::shared_ptr<const SceneOrigin>& read = document.scene()->origin;
-    const bool in_file = is_scene_file(session.origin.file) || (read && read->settings != RenderSettings());
-    const auto size = [](const RenderSettings& settings) { return Size{settings.width, settings.height}; };
-    return in_file || session.fixed_size || size(document.settings()) != size(document.saved_settings());
-}
-
-/// Turns what only the window knew into settings.
-void settle_settings(Session& session) {
-    if (!has_size_of_its_own(session)) session.document.give_size(session.viewport);
-    if (!session.live_metering) return;
-    RenderSettings settings = session.document.settings();
-    set_exposure(settings, session.exposure());
-    session.document.edit_settings(settings);
-    session.live_metering = false;
 }
 
 bool has_changed(const fs::path& file, size_t fingerprint) {
@@ -63,9 +44,10 @@ void write_document(Session& session, const fs::path& file, const Task& then, bo
     const bool own = is_own_file(session.origin, file);
     if (is_in_use(session, file)) return say_in_use(session, file);
     settle_settings(session);
+    settle_camera(session);
     const Document::State state = session.document.state();
-    const auto written =
-        std::make_shared<const Scene>(with_shot(*state.scene, {.camera = state.camera, .settings = state.settings}));
+    const auto written = std::make_shared<Scene>(*state.scene);
+    written->settings = state.settings;
     const auto fingerprint = own ? session.origin.fingerprint : std::make_shared<size_t>();
     ++session.saves_running;
     session.in_background(session.writer, [=, &session, opening = session.openings]() -> Task {
@@ -79,6 +61,10 @@ void write_document(Session& session, const fs::path& file, const Task& then, bo
         *fingerprint = fingerprint_of(saved.text);
         return [=, &session] {
             say_saved(session, file);
+            if (!saved.kept_original.empty())
+                session.say(Message::Kind::Warning,
+                            "Some of its comments had no place left. The earlier file is kept as " +
+                                saved.kept_original.string());
             if (session.openings != opening) return;
             adopt_file(session.origin, file, *written, saved);
             session.origin.fingerprint = fingerprint;

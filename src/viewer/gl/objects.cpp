@@ -100,6 +100,14 @@ void Texture::write(std::span<const Vec4> texels) {
                     texels.data());
 }
 
+void Texture::assign(const Pixels& pixels) {
+    resize(pixels.size, /*mipmapped=*/true);
+    glBindTexture(GL_TEXTURE_2D, id_);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, GLsizei(size_.width), GLsizei(size_.height), GL_RGBA, GL_UNSIGNED_BYTE,
+                    pixels.rgba.data());
+    update_mipmaps();
+}
+
 Pixels Texture::read() const {
     Pixels pixels{size_, std::vector<uint8_t>(size_.area() * 4)};
     glBindTexture(GL_TEXTURE_2D, id_);
@@ -128,6 +136,10 @@ void Program::set(const char* name, int value) const {
 
 void Program::set(const char* name, float value) const {
     glProgramUniform1f(id_, glGetUniformLocation(id_, name), value);
+}
+
+void Program::set(const char* name, Vec2 value) const {
+    glProgramUniform2f(id_, glGetUniformLocation(id_, name), value.x, value.y);
 }
 
 void Program::set(const char* name, uint32_t x, uint32_t y) const {

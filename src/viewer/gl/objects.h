@@ -44,7 +44,7 @@ public:
 
     GLuint id() const { return id_; }
     Size size() const { return size_; }
-    size_t bytes() const { return size_.area() * (format_ == GL_RGBA8 ? 4 : 16); }
+    size_t bytes() const { return size_.area() * (format_ == GL_RGBA8 ? 4 : format_ == GL_RG32F ? 8 : 16); }
 
     /// The contents are lost unless nothing changes.
     void resize(Size size, bool mipmapped = false);
@@ -52,6 +52,8 @@ public:
     void update_mipmaps();
     void bind_image(GLuint unit, GLenum access) const;
     void write(std::span<const Vec4> texels);
+    /// Takes their size, and has mipmaps.
+    void assign(const Pixels& pixels);
     Pixels read() const;
 
 private:
@@ -69,6 +71,7 @@ public:
 
     void set(const char* name, int value) const;
     void set(const char* name, float value) const;
+    void set(const char* name, Vec2 value) const;
     void set(const char* name, uint32_t x, uint32_t y) const;
     void set(const char* name, std::span<const Vec3> values) const;
     /// What it writes is visible to every later command.

@@ -1,5 +1,8 @@
 #include "viewer/model/builtin_scene.h"
 
+#include "edit/changes.h"
+#include "edit/lamps.h"
+#include "import/scene_file/shapes.h"
 #include "viewer/model/shapes.h"
 
 namespace glint::viewer {
@@ -8,17 +11,6 @@ namespace {
 using enum Param;
 constexpr float kTurn = 2 * kPi;
 constexpr float kPlinthHeight = 0.22F;
-
-/// A floor that curves up into the back wall.
-Mesh backdrop() {
-    return parametric_surface(1, 96, [](float u, float v) {
-        constexpr float kRadius = 2.5F, kFloor = 10, kBend = kRadius * kPi / 2;
-        const float along = v * 18 - kFloor;
-        const float angle = clamp(along, 0.0F, kBend) / kRadius;
-        return Vec3{(u - 0.5F) * 20, kRadius * (1 - std::cos(angle)) + max(along - kBend, 0.0F),
-                    -2 - min(along, 0.0F) - kRadius * std::sin(angle)};
-    });
-}
 
 /// A tube around a trefoil, standing in the plane z = 0.
 Mesh knot() {
@@ -75,15 +67,16 @@ Material named(const char* name, Vec3 color, float roughness) {
     return material;
 }
 
-void add_softbox(Scene& scene, const char* name, Vec3 from, Vec2 half_size, Vec3 color, float luminance) {
-    Material glow = named(name, splat(0), 1).set(SpecularWeight, 0);
-    glow.set(EmissionColor, color).set(EmissionLuminance, luminance).emits_on_back = false;
-    const Affine place = look_at(from, {0, 0.6F, 0}) * scaling({-half_size.x, half_size.y, -1});
-    add(scene, name, square_mesh(), place, glow);
+void add_softbox(SceneDraft& draft, const char* name, const Vec3d& from, Vec2 size, Vec3 color, float power) {
+    add_lamp(draft, name, {.type = LampType::Rectangle, .color = color, .power = power, .size = size},
+             {from, {0, 0.6, 0}});
 }
 
 void add_still_life(Scene& scene) {
-    add(scene, "Backdrop", backdrop(), {}, named("Slate paper", {0.085F, 0.11F, 0.14F}, 0.42F));
+    scene.meshes.push_back(scene_file::shape_mesh("backdrop"));
+    scene.objects.push_back({"Backdrop", Shape::Mesh, 0,
+                             add_material(scene, named("Slate paper", {0.085F, 0.11F, 0.14F}, 0.42F)),
+                             scaling({10, 12, 18})});
     add(scene, "Plinth", plinth(), {}, named("Plaster", {0.72F, 0.7F, 0.66F}, 1).set(SpecularWeight, 0));
     add(scene, "Knot", knot(),
         translation({0, kPlinthHeight + 0.67F, 0}) * rotation({0, 1, 0}, -0.2F) * rotation({0, 0, 1}, kPi) *
@@ -107,20 +100,17 @@ void add_still_life(Scene& scene) {
 Scene builtin_scene() {
     Scene scene;
     add_still_life(scene);
-    add_softbox(scene, "Key light", {-3.6F, 4.2F, 3}, {1.4F, 1.1F}, {1, 0.93F, 0.84F}, 15);
-    add_softbox(scene, "Rim light", {4.6F, 3, -1.2F}, {0.5F, 1.4F}, {0.7F, 0.84F, 1}, 20);
     scene.sky = {.kind = SkyKind::Studio, .strength = 0.35F};
-    const Vec3 eye{0.7F, 2.1F, 7.2F};
-    const Vec3 subject{0.05F, 0.68F, 0.2F};
-    scene.cameras.push_back({.name = "Front",
-                             .to_world = look_at(eye, subject),
-                             .fov_axis = FovAxis::Horizontal,
-                             .fov_degrees = 37,
-                             .focus_distance = length(subject - eye)});
     scene.settings.spp = 256;
     scene.settings.max_bounces = 12;
     scene.settings.display.tone_map = ToneMap::PbrNeutral;
-    return scene;
+    const Scene still_life = settle(scene);
+    SceneDraft draft(still_life);
+    add_softbox(draft, "Key light", {-3.6, 4.2, 3}, {2.8F, 2.2F}, {1, 0.93F, 0.84F}, 290);
+    add_softbox(draft, "Rim light", {4.6, 3, -1.2}, {1, 2.8F}, {0.7F, 0.84F, 1}, 176);
+    add_camera(draft, {.name = "Front", .fov_axis = FovAxis::Horizontal, .fov_degrees = 37, .focus_distance = 7.2F},
+               {{0.7, 2.1, 7.2}, {0.05, 0.68, 0.2}});
+    return draft.finish().value();
 }
 
 }  // namespace glint::viewer

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "edit/changes.h"
 #include "staging/stage.h"
 
 namespace glint::viewer {
@@ -10,7 +11,9 @@ namespace {
 /// Of a copy, which shares meshes and bitmaps.
 size_t copy_bytes(const Scene& scene) {
     return sizeof(Scene) + scene.objects.size() * sizeof(Object) + scene.materials.size() * sizeof(Material) +
-           scene.lights.size() * sizeof(Light) + scene.textures.size() * sizeof(Texture);
+           scene.lights.size() * sizeof(Light) + scene.textures.size() * sizeof(Texture) +
+           scene.tree->size() * sizeof(Node) + scene.origin->text.size() +
+           scene.origin->entries.size() * sizeof(scene_file::Entry);
 }
 
 constexpr const char* kLens = "Change lens";
@@ -20,10 +23,12 @@ constexpr std::ptrdiff_t kMostReloads = 2;
 
 }  // namespace
 
-Document::Document(Scene scene, const Camera& camera) {
+Document::Document() : Document(settle({}), {}) {}
+
+Document::Document(Scene settled, const Camera& camera) {
     state_.camera = camera;
-    state_.settings = scene.settings;
-    in_file_ = state_.scene = std::make_shared<const Scene>(std::move(scene));
+    state_.settings = settled.settings;
+    in_file_ = state_.scene = std::make_shared<const Scene>(std::move(settled));
     saved_ = state_;
 }
 
@@ -36,14 +41,40 @@ std::set<const Scene*> Document::scenes() const {
 }
 
 bool Document::modified() const {
-    return scene_modified() || state_.settings != saved_.settings || state_.lens_edit != saved_.lens_edit;
+    return scene_modified() || state_.settings != saved_.settings ||
+           (state_.lens_edit != saved_.lens_edit && state_.scene->cameras.empty());
+}
+
+void Document::edit(const std::string& name, const std::function<void(SceneDraft&)>& change) {
+    SceneDraft draft(*state_.scene);
+    change(draft);
+    std::optional<Scene> edited = draft.finish();
+    if (!edited) return;
+    record(name);
+    state_.scene = std::make_shared<const Scene>(std::move(*edited));
 }
 
 void Document::edit(const std::string& name, const std::function<void(Scene&)>& change) {
-    auto edited = std::make_shared<Scene>(*state_.scene);
-    change(*edited);
-    record(name);
-    state_.scene = std::move(edited);
+    edit(name, [&](SceneDraft& draft) {
+        Scene edited = draft.scene();
+        change(edited);
+        if (!take_changes(draft, edited)) throw std::logic_error(name + ": that edit needs a SceneDraft");
+    });
+}
+
+void Document::revise(const std::string& name, const std::function<void(SceneDraft&)>& change) {
+    if (gesture_ != name || undo_.empty()) return edit(name, change);
+    const std::shared_ptr<const Scene> start = undo_.back().state.scene;
+    SceneDraft draft(*start);
+    change(draft);
+    std::optional<Scene> edited = draft.finish();
+    if (!edited) {
+        undo_.pop_back();
+        end_gesture();
+        state_.scene = start;
+    } else if (edited->origin->text != state_.scene->origin->text) {
+        state_.scene = std::make_shared<const Scene>(std::move(*edited));
+    }
 }
 
 void Document::edit_lens(const Camera& camera) {
@@ -53,13 +84,11 @@ void Document::edit_lens(const Camera& camera) {
     state_.camera = camera;
 }
 
-void Document::edit_settings(const RenderSettings& settings) {
+void Document::edit_settings(const RenderSettings& settings, const std::string& name) {
     if (settings == state_.settings) return;
-    record("Change settings");
-    if (settings.transparent_background != state_.settings.transparent_background) {
-        auto edited = std::make_shared<Scene>(*state_.scene);
-        if (match_stage_ground(edited->objects, settings.transparent_background)) state_.scene = std::move(edited);
-    }
+    record(name);
+    if (settings.transparent_background != state_.settings.transparent_background)
+        edit(name, [&](Scene& scene) { match_stage_ground(scene.objects, settings.transparent_background); });
     state_.settings = settings;
 }
 
@@ -87,6 +116,8 @@ void Document::mark_saved(State state, std::shared_ptr<const Scene> in_file) {
     saved_ = std::move(state);
     in_file_ = std::move(in_file);
 }
+
+void Document::mark_unsaved() { in_file_ = saved_.scene = std::make_shared<const Scene>(settle({})); }
 
 void Document::record(const std::string& name) {
     redo_.clear();

@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "scene/scene.h"
+#include "edit/draft.h"
 #include "viewer/pixels.h"
 
 namespace glint::viewer {
@@ -22,9 +22,11 @@ public:
         uint64_t lens_edit = 0;  ///< Tells an edit of the lens from moving about, which also changes the camera.
     };
 
-    explicit Document(Scene scene = {}, const Camera& camera = {});
+    Document();
+    /// See `settle`.
+    Document(Scene settled, const Camera& camera);
 
-    /// Immutable: an edit makes another. Its own camera and settings are as loaded; these two are the current ones.
+    /// Immutable: an edit makes another. Its own settings are as loaded, and its cameras are apart from the view's.
     const std::shared_ptr<const Scene>& scene() const { return state_.scene; }
     const Camera& camera() const { return state_.camera; }
     const RenderSettings& settings() const { return state_.settings; }
@@ -32,9 +34,14 @@ public:
     /// The current one, and those of the history.
     std::set<const Scene*> scenes() const;
 
+    /// If these throw, nothing has changed.
+    void edit(const std::string& name, const std::function<void(SceneDraft&)>& change);
     void edit(const std::string& name, const std::function<void(Scene&)>& change);
+    /// Takes the place of the gesture's edits so far.
+    void revise(const std::string& name, const std::function<void(SceneDraft&)>& change);
+    /// Of the free view.
     void edit_lens(const Camera& camera);
-    void edit_settings(const RenderSettings& settings);
+    void edit_settings(const RenderSettings& settings, const std::string& name = "Change settings");
     /// For a scene that had no size: as if it had always had this one.
     void give_size(Size size);
     /// Takes the scene as it has changed on disk, as a step that can be undone.
@@ -49,14 +56,17 @@ public:
     std::string undo_name() const { return undo_.empty() ? "" : undo_.back().name; }
     std::string redo_name() const { return redo_.empty() ? "" : redo_.back().name; }
 
-    /// Whether the scene, the settings or the lens differ from the file. Where the camera stands does not count.
+    /// Whether saving would change the file. The view is saved only in a scene that has no camera, and even then it is
+    /// only its lens that counts.
     bool modified() const;
     bool scene_modified() const { return state_.scene != saved_.scene; }
     /// As its file has it.
     const Scene& saved() const { return *in_file_; }
     const RenderSettings& saved_settings() const { return saved_.settings; }
-    /// `in_file` is the state's scene with its camera and settings.
+    /// `in_file` is the state's scene with its settings.
     void mark_saved(State state, std::shared_ptr<const Scene> in_file);
+    /// For edits that were recovered.
+    void mark_unsaved();
 
 private:
     struct Step {

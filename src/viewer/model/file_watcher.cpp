@@ -1,5 +1,6 @@
 #include "viewer/model/file_watcher.h"
 
+#include <set>
 #include <utility>
 
 namespace glint::viewer {
@@ -12,6 +13,16 @@ FileWatcher::FileWatcher(std::vector<fs::path> files, fs::file_time_type read_at
     for (Stamp& stamp : reported_) {
         if (stamp.written > read_at && stamp.written <= present) stamp = {};
     }
+}
+
+void FileWatcher::add(const std::vector<std::filesystem::path>& files) {
+    std::set<std::filesystem::path> known(files_.begin(), files_.end());
+    for (const std::filesystem::path& file : files) {
+        if (known.insert(file).second) files_.push_back(file);
+    }
+    const std::vector<Stamp> now = stamps();
+    for (std::vector<Stamp>* list : {&reported_, &last_})
+        list->insert(list->end(), now.begin() + std::ssize(*list), now.end());
 }
 
 bool FileWatcher::poll() {

@@ -14,6 +14,8 @@ public:
 
     /// True once for each change, at the first poll that finds the files as the one before did: they are then whole.
     bool poll();
+    /// Those that are new are watched from now on.
+    void add(const std::vector<std::filesystem::path>& files);
     const std::vector<std::filesystem::path>& files() const { return files_; }
 
 private:

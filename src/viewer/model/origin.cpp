@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "edit/changes.h"
 #include "import/scene_file/unresolved.h"
 #include "viewer/model/builtin_scene.h"
 
@@ -36,13 +37,18 @@ Loaded load(const fs::path& file, const RenderOptions& options, std::optional<Si
     if (file.empty()) apply_options(scene, options, diagnostics);
     const RenderSettings settings = scene.settings;
     if (fit) scene.settings = {.width = fit->width, .height = fit->height};
-    const Camera camera = choose_camera(scene, options, diagnostics);
+    Camera camera = choose_camera(scene, options, diagnostics);
     scene.settings = settings;
     light_and_meter(scene, camera, options, diagnostics, cache);
     origin.diagnostics = diagnostics.entries();
     origin.watcher = FileWatcher(files_to_watch(scene), started);
     origin.refused = refused_files(scene);
-    return {std::move(scene), camera, std::move(origin)};
+    if (options.stage && !options.camera) scene.cameras.at(scene.active_camera) = camera;
+    const auto own = size_t(std::ranges::find(scene.cameras, camera) - scene.cameras.begin());
+    Scene settled = settle(scene);
+    camera.to_world.origin = from_anchor(scene.anchor + to_double(camera.to_world.origin), settled.anchor);
+    if (own < settled.cameras.size()) camera = settled.cameras[own];
+    return {std::move(settled), camera, std::move(origin)};
 }
 
 bool is_scene_file(const fs::path& file) { return lowercase_extension(file) == ".json"; }

@@ -20,7 +20,7 @@ struct Origin {
 };
 
 struct Loaded {
-    Scene scene;
+    Scene scene;  ///< Settled.
     Camera camera;
     Origin origin;
 };

@@ -13,8 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 constexpr std::array<std::string_view, 3> kDenoiserNames{"off", "preview", "open-image-denoise"};
+constexpr std::array<std::string_view, 5> kGuideNames{"none", "thirds", "golden", "centre", "safe-areas"};
 
 /// Calls `visit(key, field)`, with the least and greatest value for a number.
 void for_each_field(auto& preferences, const auto& visit) {
@@ -31,6 +32,10 @@ void for_each_field(auto& preferences, const auto& visit) {
     visit("show_panels", preferences.show_panels);
     visit("show_overlays", preferences.show_overlays);
     visit("inspector", preferences.inspector);
+    visit("show_timing", preferences.show_timing);
+    visit("reproject", preferences.reproject);
+    visit("snapping", preferences.snapping);
+    visit("guides", preferences.guides);
     visit("reload_on_change", preferences.reload_on_change);
     visit("low_priority", preferences.low_priority);
     visit("recent_files", preferences.recent_files);
@@ -40,6 +45,7 @@ void read(const JsonValue& json, uint32_t& field, int low, int high) { field = u
 void read(const JsonValue& json, float& field, double low, double high) { field = float(json.number(low, high)); }
 void read(const JsonValue& json, bool& field) { field = json.boolean(); }
 void read(const JsonValue& json, Denoising& field) { field = Denoising(json.choice(kDenoiserNames)); }
+void read(const JsonValue& json, Guides& field) { field = Guides(json.choice(kGuideNames)); }
 void read(const JsonValue& json, std::vector<fs::path>& field) {
     for (const JsonValue& item : json.items()) {
         if (field.size() < Preferences::kMostRecentFiles) field.emplace_back(item.text());
@@ -48,6 +54,7 @@ void read(const JsonValue& json, std::vector<fs::path>& field) {
 
 std::string written(const auto& field) { return fmt::format("{}", field); }
 std::string written(Denoising field) { return json_string(kDenoiserNames[size_t(field)]); }
+std::string written(Guides field) { return json_string(kGuideNames[size_t(field)]); }
 std::string written(const std::vector<fs::path>& field) {
     std::vector<std::string> items;
     for (const fs::path& path : field) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "import/scene_file/placement.h"
+#include "import/scene_file/origin.h"
 #include "settings/option_values.h"
 #include "staging/stage.h"
 
@@ -10,8 +10,6 @@ namespace glint::viewer {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kSavedCameraName = "Viewer";
 
 void describe_settings(RenderOptions& options, const RenderSettings& settings, const RenderSettings& loaded) {
     for (const OptionSpec& option : option_table()) {
@@ -72,7 +70,8 @@ bool describe_sky(RenderOptions& options, const Sky& sky, const Scene& scene) {
     const Sky& loaded = scene.sky;
     // A sky that was supplied for want of options would not be, now that they give a camera.
     const bool was_asked_for = options.stage || options.env || options.sky || options.env_color;
-    if (!was_asked_for && scene.origin && scene.origin->sky.kind != loaded.kind) return describe_new_sky(options, sky);
+    if (!was_asked_for && scene.origin && scene.origin->as_opened->sky != loaded.kind)
+        return describe_new_sky(options, sky);
     if (sky.strength != loaded.strength) options.env_strength = sky.strength;
     if (sky.rotation_degrees != loaded.rotation_degrees) options.env_rotation = sky.rotation_degrees;
     Sky given = loaded;
@@ -104,23 +103,11 @@ RenderCommand render_command(const Scene& loaded, const RenderOptions& opened_wi
     return command;
 }
 
-std::string command_line(const fs::path& scene, const RenderOptions& options) {
+std::string command_line(const fs::path& scene, const RenderOptions& options, const fs::path& output) {
     std::vector<std::string> words{"glint", "render", fs::absolute(scene).lexically_normal().string()};
     for (std::string& argument : to_arguments(options)) words.push_back(std::move(argument));
-    words.insert(words.end(), {"-o", "render.png"});
+    words.insert(words.end(), {"-o", output.string()});
     return shell_line(words);
-}
-
-Scene with_shot(Scene scene, const Shot& shot) {
-    scene.settings = shot.settings;
-    auto camera = std::ranges::find(scene.cameras, shot.camera);
-    if (camera == scene.cameras.end()) {
-        std::erase_if(scene.cameras, [](const Camera& other) { return other.name == kSavedCameraName; });
-        camera = scene.cameras.insert(scene.cameras.end(), shot.camera);
-        camera->name = kSavedCameraName;
-    }
-    scene.active_camera = uint32_t(camera - scene.cameras.begin());
-    return scene;
 }
 
 }  // namespace glint::viewer

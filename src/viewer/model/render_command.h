@@ -1,4 +1,4 @@
-// The view as something that `glint render` can repeat: a command line, or a scene to save.
+// The view as a command line with which `glint render` repeats it.
 #pragma once
 
 #include "settings/options.h"
@@ -24,9 +24,7 @@ RenderCommand render_command(const Scene& loaded, const RenderOptions& opened_wi
                              const Shot& shot);
 
 /// For a POSIX shell.
-std::string command_line(const std::filesystem::path& scene, const RenderOptions& options);
-
-/// The scene with the shot's settings, and its camera as the active one.
-Scene with_shot(Scene scene, const Shot& shot);
+std::string command_line(const std::filesystem::path& scene, const RenderOptions& options,
+                         const std::filesystem::path& output = "render.png");
 
 }  // namespace glint::viewer

@@ -1,21 +1,6 @@
 #include "viewer/model/shapes.h"
 
-#include "kernels/math/affine.h"
-
 namespace glint::viewer {
-namespace {
-
-void add_square(Mesh& mesh, const Affine& place) {
-    const auto first = uint32_t(mesh.positions.size());
-    for (const Vec2 corner : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{1, 1}, Vec2{-1, 1}}) {
-        mesh.positions.push_back(place.point({corner.x, corner.y, 0}));
-        mesh.uvs[0].push_back({0.5F + 0.5F * corner.x, 0.5F - 0.5F * corner.y});
-    }
-    mesh.triangles.push_back({first, first + 1, first + 2});
-    mesh.triangles.push_back({first, first + 2, first + 3});
-}
-
-}  // namespace
 
 Mesh parametric_surface(uint32_t columns, uint32_t rows, const std::function<Vec3(float, float)>& point) {
     constexpr float kStep = 1e-3F;
@@ -33,24 +18,6 @@ Mesh parametric_surface(uint32_t columns, uint32_t rows, const std::function<Vec
             const uint32_t corner = row * (columns + 1) + column;
             mesh.triangles.push_back({corner, corner + 1, corner + columns + 2});
             mesh.triangles.push_back({corner, corner + columns + 2, corner + columns + 1});
-        }
-    }
-    return mesh;
-}
-
-Mesh square_mesh() {
-    Mesh mesh;
-    add_square(mesh, {});
-    return mesh;
-}
-
-Mesh cube_mesh() {
-    Mesh mesh;
-    for (int axis = 0; axis < 3; ++axis) {
-        for (const float side : {-1.0F, 1.0F}) {
-            Vec3 normal{0, 0, 0};
-            normal[axis] = side;
-            add_square(mesh, look_at(normal, {0, 0, 0}));
         }
     }
     return mesh;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "viewer/actions/writing.h"
 #include "viewer/panels/panels.h"
 
 #include <imgui_stdlib.h>
@@ -114,11 +115,39 @@ bool entry_list(Browser& browser) {
     return opened;
 }
 
+void take_system_answer(Session& session, const DialogResult& result) {
+    if (!std::exchange(session.system_dialog, nullptr) || result.kind == DialogResult::Kind::Failed) return;
+    const FileRequest request = *std::exchange(session.file_request, std::nullopt);
+    if (result.kind == DialogResult::Kind::Cancelled) return;
+    request.saving&& request.is_in_use(result.file) ? say_in_use(session, result.file) : request.chosen(result.file);
+}
+
+/// Returns whether the desktop's own dialog has the request. Ours takes over if there is none, or if it fails.
+bool leave_to_system(Session& session) {
+    FileRequest& request = *session.file_request;
+    if (!std::exchange(request.offered_to_system, true)) {
+        session.system_dialog = SystemDialog::open(
+            {request.title, request.extensions, request.start, request.saving}, [&session](const DialogResult& result) {
+                session.inbox.post([&session, result] { take_system_answer(session, result); });
+            });
+    }
+    if (!session.system_dialog) return false;
+    constexpr const char* kTitle = "Choose a file";
+    if (!ImGui::IsPopupOpen(kTitle)) ImGui::OpenPopup(kTitle);
+    ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
+    if (!ImGui::BeginPopupModal(kTitle, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) return true;
+    ui::text("The file dialog is open in a window of its own.");
+    if (ImGui::Button("Cancel (Esc)") || ui::pressed(ImGuiKey_Escape))
+        take_system_answer(session, {DialogResult::Kind::Cancelled});
+    ImGui::EndPopup();
+    return true;
+}
+
 }  // namespace
 
 void file_dialog(Session& session) {
     static Browser browser;
-    if (!session.file_request) return;
+    if (!session.file_request || leave_to_system(session)) return;
     const FileRequest request = *session.file_request;
     if (!ImGui::IsPopupOpen(request.title.c_str())) {
         browser = {.name = request.saving ? request.start.filename().string() : ""};

@@ -1,4 +1,3 @@
-#include "viewer/actions/commands.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -9,7 +8,8 @@ constexpr std::pair<const char*, const char*> kPointer[]{{"Drag", "Orbit"},
                                                          {"Wheel, Ctrl+drag", "Zoom"},
                                                          {"Right drag", "Look around"},
                                                          {"Right + WASD, Q, E", "Fly; Shift is faster"},
-                                                         {"Click", "Select"},
+                                                         {"Click", "Select a model, then its part"},
+                                                         {"Shift+click", "Select more"},
                                                          {"Ctrl+click", "Focus"},
                                                          {"Double-click", "Orbit about this point"}};
 
@@ -44,11 +44,19 @@ void help_overlay(Session& session) {
     ui::bold("On a number");
     entry("Drag", "Change; Alt is finer", scaled(136));
     entry("Click", "Type", scaled(136));
+    ImGui::Spacing();
+    ui::bold("After G, R or S");
+    entry("X, Y, Z, F", "An axis, or the floor", scaled(136));
+    entry("A number", "By exactly so much", scaled(136));
+    entry("Ctrl", "Snap, or do not", scaled(136));
+    entry("Enter or click, Esc", "Keep, cancel", scaled(136));
     ImGui::EndGroup();
-    for (const std::vector<Menu>& column : {std::vector{Menu::File, Menu::Edit}, std::vector{Menu::View, Menu::Help}}) {
+    using enum Menu;
+    for (const std::vector<Menu>& column :
+         {std::vector{File, Edit, Render, Help}, std::vector{Add, Object}, std::vector{View}}) {
         ImGui::SameLine(0, scaled(30));
         ImGui::BeginGroup();
-        for (const Menu menu : column) menu_entries(menu, scaled(column.front() == Menu::File ? 92 : 54));
+        for (const Menu menu : column) menu_entries(menu, scaled(column.front() == View ? 54 : 92));
         ImGui::EndGroup();
     }
     ImGui::End();

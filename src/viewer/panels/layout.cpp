@@ -65,6 +65,25 @@ float column_width(float preferred, float window_width) {
 
 float unscaled(float length) { return clamp(length * 100 / scaled(100), kNarrowest, 2000.0F); }
 
+void lower_pane(Session& session, const FrameTimes& times, const ImRect& area) {
+    bool& shows_timing = session.preferences.show_timing;
+    const float strip_end = area.Min.y + scaled(26);
+    ImGui::GetWindowDrawList()->AddRectFilled(area.Min, {area.Max.x, strip_end}, colors::kBar);
+    for (const bool timing : {false, true}) {
+        const char* name = timing ? "Timing" : "Library";
+        const float middle = std::floor(area.GetCenter().x);
+        const ImRect box{timing ? middle : area.Min.x, area.Min.y, timing ? area.Max.x : middle, strip_end};
+        ImGui::SetCursorScreenPos(box.Min);
+        if (ImGui::InvisibleButton(name, box.GetSize())) shows_timing = timing;
+        if (shows_timing == timing)
+            ImGui::GetWindowDrawList()->AddRectFilled(box.Min, box.Max, colors::kPanel, scaled(4),
+                                                      ImDrawFlags_RoundCornersTop);
+        ui::draw_text(box, name, shows_timing == timing || ImGui::IsItemHovered() ? colors::kText : colors::kDim, 0.5F);
+    }
+    pane(shows_timing ? "timing" : "library", {{area.Min.x, strip_end}, ImMax(area.Max, {0, strip_end + 1})},
+         [&] { shows_timing ? timing_panel(session, times) : library_panel(session); });
+}
+
 void left_column(Session& session, const FrameTimes& times, const ImRect& area) {
     Preferences& preferences = session.preferences;
     const float grip = scaled(4);
@@ -72,7 +91,7 @@ void left_column(Session& session, const FrameTimes& times, const ImRect& area) 
     const float split = std::floor(area.Max.y - area.GetHeight() * clamp(preferences.timing_share, 0.05F, 0.85F));
     begin_column("left", area);
     pane("outliner", {area.Min, {edge, split}}, [&] { outliner(session); });
-    pane("timing", {{area.Min.x, split + grip}, {edge, area.Max.y}}, [&] { timing_panel(session, times); });
+    lower_pane(session, times, {{area.Min.x, split + grip}, {edge, area.Max.y}});
     if (const float moved = splitter("rows", {area.Min.x, split, edge, split + grip}, ImGuiAxis_Y); moved != 0) {
         preferences.timing_share = saturate((area.Max.y - split - moved) / area.GetHeight());
     }
@@ -115,6 +134,8 @@ void draw_interface(Session& session, const FrameTimes& times) {
     status_bar(session, {0, middle.Max.y, size.x, size.y});
     notices(session, middle);
     help_overlay(session);
+    search_box(session);
+    render_dialog(session);
     questions(session);
     file_dialog(session);
 }

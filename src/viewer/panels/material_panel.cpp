@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
-#include "import/material_needs.h"
+#include "edit/materials.h"
 #include "scene/metals.h"
+#include "viewer/model/input_help.h"
 #include "viewer/model/material_layout.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
 namespace {
-
-using Kind = Selection::Kind;
 
 constexpr std::array kModelNames{"OpenPBR Surface", "Conductor", "Dielectric", "Thin dielectric",
                                  "Plastic",         "Boundary",  "Blend"};
@@ -41,7 +40,7 @@ void input_row(Session& session, uint32_t index, Material& material, Param param
     ui::label(input_label(param, group), ImGui::GetFrameHeight() + scaled(2));
     input_control(info, input);
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) input.value = info.default_value;
-    ui::tooltip(fmt::format("{}\nRight-click resets it", info.name));
+    ui::tooltip(fmt::format("{}\n{}; right-click resets it", input_help(param), info.name));
     ImGui::SameLine(0, scaled(2));
     texture_button(session, index, param);
     ImGui::PopID();
@@ -58,7 +57,7 @@ bool is_in_use(const Material& material, const InputGroup& group) {
 /// A choice that would make a material part of itself is refused.
 void link_row(Session& session, const Scene& scene, uint32_t index, const char* name, uint32_t& link, bool allow_none) {
     uint32_t chosen = link;
-    if (material_choice(name, scene, chosen, allow_none, ImGui::GetFrameHeight() + scaled(2))) {
+    if (material_choice(name, *session.inventory(), chosen, allow_none, ImGui::GetFrameHeight() + scaled(2))) {
         if (chosen != kNone && depends_on(scene, chosen, index)) {
             session.say(Message::Kind::Warning, "A material cannot be part of itself.");
         } else {
@@ -68,23 +67,27 @@ void link_row(Session& session, const Scene& scene, uint32_t index, const char* 
     if (link == kNone) return;
     ImGui::SameLine(0, scaled(2));
     ImGui::PushID(name);
-    if (ui::icon_button(icons::kMaterial, "Edit this material")) session.select({Kind::Material, link});
+    if (ui::icon_button(icons::kMaterial, "Edit this material"))
+        session.select({.material = name_of_material(scene, link)});
     ImGui::PopID();
 }
 
-void metal_row(Material& material) {
+void metal_row(Session& session, uint32_t index, const Material& material) {
     const std::span<const Metal> metals = metal_table();
     const auto name = [&](uint32_t i) { return fmt::format("{} ({})", metals[i].name, metals[i].formula); };
     const auto is_applied = [&](const Metal& metal) {
         Material applied = material;
         apply_metal(metal, applied);
-        return applied == material;
+        return std::ranges::equal(applied.inputs, material.inputs, [](const Input& a, const Input& b) {
+            return a.texture == b.texture && length(a.value - b.value) < 1e-3F;
+        });
     };
     auto current = uint32_t(std::ranges::find_if(metals, is_applied) - metals.begin());
     ui::label("Measured metal");
     if (ui::long_choice("metal", current < metals.size() ? name(current) : "Choose…", uint32_t(metals.size()), name,
                         current)) {
-        apply_metal(metals[current], material);
+        edit(session, "Choose metal",
+             [&](SceneDraft& draft) { MaterialEditor(draft).set_metal(index, metals[current].name); });
     }
 }
 
@@ -99,7 +102,7 @@ void model_rows(Session& session, const Scene& scene, uint32_t index, Material& 
         ui::choice("Microfacets", material.microfacets, std::array{"GGX", "Beckmann"});
     }
     if (model == Plastic) ui::toggle("Nonlinear", material.nonlinear);
-    if (model == Layered || model == Conductor) metal_row(material);
+    if (model == Layered || model == Conductor) metal_row(session, index, material);
 }
 
 void option_rows(Session& session, const Scene& scene, uint32_t index, Material& material) {
@@ -125,44 +128,54 @@ void interior_rows(const Session& session, Material& material) {
     medium_rows("Explicit medium", material.interior, view_scale(session) / 10);
 }
 
-/// Which material the selected object wears.
-void assignment_row(Session& session, const Scene& scene) {
-    const uint32_t object = session.selection.index;
-    uint32_t worn = scene.objects[object].material;
-    const bool chosen = material_choice("Material", scene, worn, false, ImGui::GetFrameHeight() + scaled(2));
+/// Which material the selection wears; or the part of a selected model that was clicked.
+void assignment_row(Session& session, const Selected& selected) {
+    uint32_t worn = selected.material;
+    const bool chosen =
+        material_choice("Material", *session.inventory(), worn, false, ImGui::GetFrameHeight() + scaled(2));
     ImGui::SameLine(0, scaled(2));
-    const bool copied = ui::icon_button(icons::kCopy, "Give this object a copy of its own");
+    const bool copied = ui::icon_button(icons::kCopy, "Give this a copy of its own");
     if (!chosen && !copied) return;
-    session.document.edit("Assign material", [&](Scene& edited) {
-        edited.objects[object].material = copied ? duplicate_material(edited, worn) : worn;
-        generate_missing_tangents(edited);
+    const NodeId clicked = session.selection.clicked;
+    edit(session, "Assign material", [&](SceneDraft& draft) {
+        MaterialEditor materials(draft);
+        const std::string name = copied ? materials.copy(worn) : materials.name_of(worn);
+        for (const NodeId node : session.node(clicked) != nullptr ? std::vector{clicked} : selected.tops)
+            assign_material(draft, node, name);
     });
 }
 
 }  // namespace
 
-bool material_choice(const char* name, const Scene& scene, uint32_t& material, bool allow_none, float reserved) {
+bool material_choice(const char* name, const Inventory& inventory, uint32_t& material, bool allow_none,
+                     float reserved) {
     const uint32_t offset = allow_none ? 1 : 0;
-    const auto row_name = [&](uint32_t row) {
-        return row < offset ? "None" : display_name(scene, {Kind::Material, row - offset});
+    const auto material_in = [&](uint32_t row) { return row < offset ? kNone : inventory.materials[row - offset]; };
+    const auto label = [&](uint32_t index) {
+        return index == kNone ? "None" : material_label(*inventory.scene, index);
     };
-    uint32_t row = material == kNone ? 0 : material + offset;
+    uint32_t row = kNone;
     ui::label(name, reserved);
-    if (!ui::long_choice(name, row_name(row), uint32_t(scene.materials.size()) + offset, row_name, row)) return false;
-    material = row < offset ? kNone : row - offset;
+    if (!ui::long_choice(
+            name, label(material), uint32_t(inventory.materials.size()) + offset,
+            [&](uint32_t i) { return label(material_in(i)); }, row))
+        return false;
+    material = material_in(row);
     return true;
 }
 
 void material_panel(Session& session) {
-    const std::shared_ptr<const Scene> scene = session.document.scene();
-    const uint32_t index = material_of(*scene, session.selection);
+    const std::shared_ptr<const Selected> selected = session.selected();
+    const std::shared_ptr<const Scene> scene = selected->scene;
+    const uint32_t index = selected->material;
     if (index == kNone) return ui::hint("Click an object in the picture, or a material in the outliner.");
     Material material = scene->materials[index];
-    ImGui::PushID(int(index));
-    if (session.selection.kind == Kind::Object) assignment_row(session, *scene);
+    ImGui::PushID(material.name.c_str());
+    ui::image(session.thumbnails.material(*scene, index), {scaled(96), scaled(96)});
+    if (selected->active != nullptr) assignment_row(session, *selected);
     ui::text_field("Name", material.name);
     if (MaterialModel model = material.model; ui::choice("Model", model, kModelNames)) {
-        session.document.edit("Change material model", [&](Scene& edited) { set_model(edited, index, model); });
+        edit(session, "Change material model", [&](Scene& edited) { set_model(edited, index, model); });
     }
     model_rows(session, *scene, index, material);
     for (const InputGroup& group : input_groups(material.model)) {
@@ -175,10 +188,9 @@ void material_panel(Session& session) {
     ImGui::PopID();
 
     if (material == scene->materials[index]) return;
-    session.document.edit("Edit material", [&](Scene& edited) {
-        edited.materials[index] = material;
-        generate_missing_tangents(edited);
-    });
+    edit(session, "Edit material", [&](Scene& edited) { edited.materials[index] = material; });
+    if (session.selection.material && material.name != scene->materials[index].name)
+        session.select({.material = MaterialName{material.name}});
 }
 
 }  // namespace glint::viewer

@@ -1,4 +1,3 @@
-#include "viewer/actions/commands.h"
 #include "viewer/actions/files.h"
 #include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
@@ -31,30 +30,6 @@ std::string caption(const Session& session, const MenuCommand& command) {
     return step.empty() ? command.label : command.label + ": " + step;
 }
 
-void command_menu(Session& session, Menu menu) {
-    if (!ImGui::BeginMenu(kMenuNames[size_t(menu)])) return;
-    for (const MenuCommand& command : menu_commands()) {
-        if (command.menu != menu) continue;
-        if (command.starts_group) ImGui::Separator();
-        if (ImGui::MenuItem(caption(session, command).c_str(), shortcut_text(command.shortcut).c_str(),
-                            command.checked(session), command.enabled(session))) {
-            command.run(session);
-        }
-        if (!command.option.empty()) ui::option_tooltip(command.option);
-        if (&command == &menu_commands().front()) recent_files(session);
-    }
-    ImGui::EndMenu();
-}
-
-void add_menu(Session& session) {
-    if (!ImGui::BeginMenu("Add", session.has_scene)) return;
-    for (size_t i = 0; i < kAdditionNames.size(); ++i) {
-        if (Addition(i) == Addition::RectangleLight || Addition(i) == Addition::PointLight) ImGui::Separator();
-        if (ImGui::MenuItem(kAdditionNames[i])) add_to_scene(session, Addition(i));
-    }
-    ImGui::EndMenu();
-}
-
 void view_switch(Session& session) {
     const float padding = scaled(10);
     float width = 0;
@@ -76,15 +51,30 @@ void view_switch(Session& session) {
 
 }  // namespace
 
+void menu_items(Session& session, Menu menu) {
+    for (const MenuCommand& command : menu_commands()) {
+        if (command.menu != menu) continue;
+        if (command.starts_group) ImGui::Separator();
+        if (ImGui::MenuItem(caption(session, command).c_str(), shortcut_text(command.shortcut).c_str(),
+                            command.checked(session), command.enabled(session))) {
+            command.run(session);
+        }
+        if (!command.option.empty()) ui::option_tooltip(command.option);
+        if (&command == &menu_commands().front()) recent_files(session);
+    }
+}
+
 void menu_bar(Session& session) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding + ImVec2(0, scaled(6) / 2));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(12), scaled(6)});
     const bool visible = ImGui::BeginMainMenuBar();
     if (visible) {
-        for (const Menu menu : {Menu::File, Menu::Edit}) command_menu(session, menu);
-        add_menu(session);
-        for (const Menu menu : {Menu::View, Menu::Help}) command_menu(session, menu);
+        for (size_t i = 0; i < kMenuNames.size(); ++i) {
+            if (!ImGui::BeginMenu(kMenuNames[i], !session.manipulation)) continue;
+            menu_items(session, Menu(i));
+            ImGui::EndMenu();
+        }
         view_switch(session);
         ImGui::EndMainMenuBar();
     }

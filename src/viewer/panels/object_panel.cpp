@@ -1,117 +1,125 @@
-#include "import/material_needs.h"
-#include "viewer/model/transform.h"
+#include <fmt/core.h>
+
+#include "edit/nodes.h"
+#include "viewer/actions/camera.h"
+#include "viewer/actions/files.h"
 #include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
 namespace {
 
-void transform_rows(Affine& to_world, const Vec3d& anchor, float scale) {
-    // Decomposing anew at each frame would make the angles jump as one is dragged through 90 degrees.
-    static Transform shown;
-    static Affine shown_for;
-    if (to_world != shown_for) shown = decompose(to_world);
-    if (ui::point("Position", shown.position, anchor, scale / 500)) to_world.origin = shown.position;
-    bool reshaped = ui::vector("Rotation", shown.degrees, 0.5F, "%.1f°");
-    const float size = max(max_component(abs(shown.scale)), 1e-6F);
-    reshaped |= ui::vector("Scale", shown.scale, size / 200);
-    if (float resized = size; ui::slider("Size", resized, {0, 2 * size, 1e-6F, 1e15F, "%.4g"})) {
-        shown.scale *= resized / size;
-        reshaped = true;
+void transform_rows(Session& session, const Selected& selected) {
+    const Node& node = *selected.active;
+    Pose pose = selected.pose;
+    ui::vector(node.id.part == 0 ? "Position" : "Moved by", pose.position, view_scale(session) / 500);
+    ui::vector("Rotation", pose.degrees, 0.5F, "%.1f°");
+    if (!node.is_light() && node.kind != NodeKind::Camera) {
+        const float size = max(max_component(abs(to_float(pose.scale))), 1e-6F);
+        ui::vector("Scale", pose.scale, size / 200);
+        if (float resized = size; ui::slider("Size", resized, {0, 2 * size, 1e-6F, 1e15F, "%.4g"}))
+            pose.scale = tidy(pose.scale * (user_point(splat(resized), {}).x / user_point(splat(size), {}).x));
+        if (ui::button("", "Drop to the floor")) drop_selection(session);
     }
-    if (reshaped) to_world = compose(shown);
-    shown_for = to_world;
+    if (pose == selected.pose || pose.scale.x * pose.scale.y * pose.scale.z == 0) return;
+    edit(session, "Change pose", [&](SceneDraft& draft) { set_pose(draft, node.id, pose); });
 }
 
-void edit_object(Session& session, const Scene& scene, uint32_t index) {
-    Object object = scene.objects[index];
-    ui::text_field("Name", object.name);
-    material_choice("Material", scene, object.material, false);
-    if (ui::section("Transform")) transform_rows(object.to_world, scene.anchor, view_scale(session));
-    if (ui::section("Visibility")) {
-        ui::toggle("Visible", object.visible);
-        ui::toggle("Shadow catcher", object.shadow_catcher);
-        ui::option_tooltip("shadow-catcher");
-        ui::toggle("Inside out", object.inside_out);
-        ui::tooltip("Swaps front and back");
-    }
-    if (ui::section("Geometry")) {
-        ui::readout("Shape", std::array{"Mesh", "Exact sphere", "Exact disk"}[size_t(object.shape)]);
-        if (object.shape == Shape::Mesh) {
-            const Mesh& mesh = *scene.meshes[object.mesh];
-            ui::readout("Triangles", ui::si_text(double(mesh.triangles.size())));
-            ui::readout("Vertices", ui::si_text(double(mesh.positions.size())));
-            ui::readout("Normals", mesh.normals.empty() ? "Faceted" : "Smooth");
-            ui::readout("UV sets", std::to_string(int(!mesh.uvs[0].empty()) + int(!mesh.uvs[1].empty())));
-        }
-    }
-    if (object == scene.objects[index]) return;
-    session.document.edit("Edit object", [&](Scene& edited) {
-        const bool new_material = edited.objects[index].material != object.material;
-        edited.objects[index] = object;
-        if (new_material) generate_missing_tangents(edited);
+/// The option picks by name, or else by number.
+void option_row(Session& session, NodeId model, const char* label, const char* key, const char* otherwise,
+                const std::vector<std::string>& names, const std::string& current) {
+    if (names.empty()) return;
+    const auto word = [&](uint32_t i) {
+        return !names[i].empty() && std::ranges::count(names, names[i]) == 1 ? names[i] : std::to_string(i);
+    };
+    const auto name = [&](uint32_t row) { return row == 0 ? otherwise : word(row - 1); };
+    ui::label(label);
+    if (uint32_t row = kNone;
+        ui::long_choice(key, current.empty() ? otherwise : current, uint32_t(names.size()) + 1, name, row))
+        pick_in_model(session, model, key, row == 0 ? "" : json_string(word(row - 1)));
+}
+
+void model_rows(Session& session, NodeId id, const scene_file::Model& model) {
+    ui::readout("File", model.file.filename().string());
+    option_row(session, id, "Variant", "variant", "Default", model.scene.variant_names, model.options.variant);
+    option_row(session, id, "Animation", "animation", "All", model.scene.animation_names, model.options.animation);
+    if (!model.scene.animation) return;
+    const float duration = max(model.scene.animation->duration_seconds(), 1e-3F);
+    if (float seconds = model.options.time.value_or(0);
+        ui::slider("Time", seconds, {0, duration, 0, duration, "%.2f s"}))
+        edit(session, "Pose",
+             [&](SceneDraft& draft) { set_model_option(draft, id, "time", scene_file::number_text(seconds)); });
+    if (model.options.time && ui::button("", "Rest pose")) pick_in_model(session, id, "time", "");
+}
+
+/// It shows the first object's, and sets that of all.
+void flag_row(Session& session, const Selected& selected, const char* label, const char* key, bool Object::* flag) {
+    bool on = selected.scene->objects[selected.objects->front()].*flag;
+    if (!ui::toggle(label, on)) return;
+    edit(session, label, [&](SceneDraft& draft) {
+        for (const NodeId id : selected.tops) set_for_objects(draft, id, key, on ? "true" : "false");
     });
 }
 
-/// As the place that the light comes from, which is how people think of a sun.
-void direction_rows(Vec3& direction) {
-    const Vec3 source = normalize_or(-direction, {0, 1, 0});
-    float elevation = degrees(std::asin(clamp(source.y, -1.0F, 1.0F)));
-    float azimuth = degrees(std::atan2(source.z, source.x));
-    bool turned = ui::slider("Elevation", elevation, {-90, 90, -89.9F, 89.9F, "%.1f°"});
-    turned |= ui::slider("Azimuth", azimuth, {-180, 180, -360, 360, "%.1f°"});
-    if (!turned) return;
-    const float level = std::cos(radians(elevation));
-    direction =
-        -Vec3{level * std::cos(radians(azimuth)), std::sin(radians(elevation)), level * std::sin(radians(azimuth))};
+void visibility_rows(Session& session, const Selected& selected) {
+    if (bool visible = selected.active->visible; ui::toggle("Visible", visible)) toggle_selection(session);
+    if (selected.objects->empty()) return;
+    flag_row(session, selected, "Seen by the camera", "visible_to_camera", &Object::visible_to_camera);
+    ui::tooltip("Without this it still casts shadows, and shows in reflections");
+    flag_row(session, selected, "Shadow catcher", "shadow_catcher", &Object::shadow_catcher);
+    ui::option_tooltip("shadow-catcher");
+    if (selected.nodes.size() > 1 || selected.active->kind != NodeKind::Object) return;
+    flag_row(session, selected, "Inside out", "inside_out", &Object::inside_out);
+    ui::tooltip("Swaps front and back");
 }
 
-void emission_rows(Light& light) {
-    const bool sun = light.kind == LightKind::Sun;
-    ui::color("Colour", light.color, 1e30F);
-    ui::slider(sun ? "Irradiance" : "Intensity", light.intensity, ui::at_least_zero(sun ? 10 : 100));
-    if (bool tinted = light.temperature > 0; ui::toggle("Black body", tinted)) light.temperature = tinted ? 6500 : 0;
-    if (light.temperature > 0) ui::slider("Temperature", light.temperature, {1000, 12000, 1000, 40000, "%.0f K"});
-    if (sun) ui::slider("Diameter", light.diameter_degrees, {0, 20, 0, 90, "%.2f°"});
+void geometry_rows(const Selected& selected) {
+    const Vec3 size = selected.bounds.extent();
+    ui::readout("Dimensions", fmt::format("{:.3g} × {:.3g} × {:.3g}", size.x, size.y, size.z));
+    if (selected.objects->size() > 1) return ui::readout("Objects", std::to_string(selected.objects->size()));
+    const Object& object = selected.scene->objects[selected.objects->front()];
+    ui::readout("Shape", std::array{"Mesh", "Exact sphere", "Exact disk"}[size_t(object.shape)]);
+    if (object.shape != Shape::Mesh) return;
+    const Mesh& mesh = *selected.scene->meshes[object.mesh];
+    ui::readout("Triangles", ui::si_text(double(mesh.triangles.size())));
+    ui::readout("Vertices", ui::si_text(double(mesh.positions.size())));
+    ui::readout("Normals", mesh.normals.empty() ? "Faceted" : "Smooth");
+    ui::readout("UV sets", std::to_string(int(!mesh.uvs[0].empty()) + int(!mesh.uvs[1].empty())));
 }
 
-void cone_rows(Light& light) {
-    if (ui::slider("Outer angle", light.outer_degrees, {0, 90, 0.1F, 90, "%.1f°"})) {
-        light.inner_degrees = min(light.inner_degrees, light.outer_degrees);
-    }
-    ui::slider("Inner angle", light.inner_degrees, {0, 90, 0, light.outer_degrees, "%.1f°"});
-    ui::choice("Falloff", light.falloff, std::array{"Squared cosine", "Linear in angle"});
-}
-
-void edit_light(Session& session, const Scene& scene, uint32_t index) {
-    Light light = scene.lights[index];
-    ui::text_field("Name", light.name);
-    ui::choice("Kind", light.kind, std::array{"Point", "Spot", "Sun"});
-    ui::toggle("Visible", light.visible);
-    if (ui::section("Emission")) emission_rows(light);
-    if (ui::section("Placement")) {
-        if (light.kind != LightKind::Sun)
-            ui::point("Position", light.position, scene.anchor, view_scale(session) / 500);
-        if (light.kind != LightKind::Point) direction_rows(light.direction);
-        if (ui::button("", "Place at the camera")) {
-            light.position = session.viewpoint.from;
-            light.direction = -session.viewpoint.to_world().z;
-        }
-    }
-    if (light.kind == LightKind::Spot && ui::section("Cone")) cone_rows(light);
-    if (light != scene.lights[index]) {
-        session.document.edit("Edit light", [&](Scene& edited) { edited.lights[index] = light; });
-    }
+void first_steps(Session& session) {
+    ui::hint("Click something in the picture or the outliner.");
+    const ImVec2 wide{ImGui::GetContentRegionAvail().x, 0};
+    if (ImGui::Button("Add a model…", wide)) ask_for_model(session);
+    if (ImGui::Button("Add a backdrop and three lights", wide)) add_studio_set(session);
 }
 
 }  // namespace
 
 void object_panel(Session& session) {
-    const std::shared_ptr<const Scene> scene = session.document.scene();
-    const auto [kind, index] = session.selection;
-    if (!session.selection.is_placed()) return ui::hint("Click an object in the picture, or a light in the outliner.");
-    ImGui::PushID(int(index));
-    kind == Selection::Kind::Object ? edit_object(session, *scene, index) : edit_light(session, *scene, index);
+    const std::shared_ptr<const Selected> selected = session.selected();
+    if (selected->active == nullptr) return first_steps(session);
+    const Scene& scene = *selected->scene;
+    const Node& node = *selected->active;
+    ImGui::PushID(int(node.id.entry * 65599 + node.id.part));
+    if (std::string name = node.name; ui::text_field("Name", name))
+        edit(session, "Rename", [&](SceneDraft& draft) { rename_node(draft, node.id, name); });
+    if (selected->nodes.size() > 1) ui::readout("", fmt::format("and {} more", selected->nodes.size() - 1));
+    const bool is_camera = node.kind == NodeKind::Camera;
+    if (is_camera && ui::button("", "Look through it")) {
+        look_through(session, node.id);
+        session.tab = Tab::Camera;
+    }
+    if (node.is_light()) light_rows(session, *selected);
+    const scene_file::Placement* placement = scene.origin->entry(node.id).placement.get();
+    const bool is_solid = !is_camera && !node.is_light();
+    if (is_solid && placement != nullptr && ui::section("Model"))
+        model_rows(session, {node.id.entry}, *placement->model);
+    ImGui::BeginDisabled(is_camera && scene.cameras[node.index].locked);
+    if (ui::section("Transform")) transform_rows(session, *selected);
+    ImGui::EndDisabled();
+    if (is_solid && ui::section("Visibility")) visibility_rows(session, *selected);
+    if (is_solid && !selected->objects->empty() && ui::section("Geometry")) geometry_rows(*selected);
     ImGui::PopID();
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "kernels/math/color.h"
-#include "viewer/actions/camera.h"
 
 namespace glint::viewer {
 namespace {
@@ -18,13 +18,31 @@ Vec3 unit_axis(int axis) {
 
 ImU32 to_color(Vec3 encoded) { return ImColor(encoded.x, encoded.y, encoded.z); }
 
-void draw_segment(const Canvas& canvas, Vec3 a, Vec3 b, ImU32 color, float thickness) {
-    const std::optional<ImVec2> from = canvas.project(a);
-    const std::optional<ImVec2> to = canvas.project(b);
-    if (from && to) ImGui::GetWindowDrawList()->AddLine(*from, *to, color, thickness);
+void shade_behind(const ImRect& box) {
+    ImGui::GetWindowDrawList()->AddRectFilled(box.Min, box.Max, colors::kShade, scaled(5));
 }
 
-/// An invisible button of this radius.
+std::string view_caption(const Session& session) {
+    if (session.manipulation) return session.manipulation->caption;
+    if (session.picking != Picking::Selection)
+        return session.picking == Picking::Focus ? "Click where to focus"
+                                                 : "Click where the highlight should fall; Esc ends";
+    if (const Node* through = session.node(session.through))
+        return through->is_light() ? through->name + " moves with the view; Esc leaves it" : through->name;
+    const Node* last = session.node(session.last_camera);
+    return last != nullptr ? "Free view; C returns to " + last->name + ", U updates it" : "Free view";
+}
+
+}  // namespace
+
+void Canvas::draw_line(Vec3 from, Vec3 to, ImU32 color, float thickness) const {
+    if (projector.depth(from) < projector.depth(to)) std::swap(from, to);
+    const float far = projector.depth(from), near = projector.depth(to), least = 0.01F * far;
+    if (near < least) to = mix(from, to, (far - least) / (far - near));
+    const std::optional<ImVec2> start = project(from), end = project(to);
+    if (start && end) ImGui::GetWindowDrawList()->AddLine(*start, *end, color, thickness);
+}
+
 bool grip(int id, ImVec2 center, float radius) {
     ImGui::SetCursorScreenPos(center - ImVec2(radius, radius));
     ImGui::PushID(id);
@@ -33,90 +51,56 @@ bool grip(int id, ImVec2 center, float radius) {
     return pressed;
 }
 
-std::optional<Vec3> selection_center(const Session& session) {
-    const Scene& scene = *session.document.scene();
-    const auto [kind, index] = session.selection;
-    if (kind == Selection::Kind::Light && scene.lights[index].kind != LightKind::Sun)
-        return scene.lights[index].position;
-    if (kind != Selection::Kind::Object) return {};
-    const Bounds bounds = local_bounds(scene, scene.objects[index]);
-    return bounds.empty() ? std::nullopt : std::optional(scene.objects[index].to_world.point(bounds.center()));
+void tool_bar(Session& session, const ImRect& area) {
+    const float side = ImGui::GetFrameHeight(), padding = scaled(3);
+    const ImVec2 corner = area.Min + ImVec2(scaled(kMargin), scaled(kMargin));
+    const ImRect bar{corner, corner + ImVec2(4 * side + 2 * padding, side + 2 * padding)};
+    shade_behind(bar);
+    ImGui::SetCursorScreenPos(corner + ImVec2(padding, padding));
+    for (const Tool tool : {Tool::Move, Tool::Rotate, Tool::Scale}) {
+        const char* icon = std::array{icons::kMove, icons::kRotate, icons::kScale}[size_t(tool)];
+        if (ui::icon_button(icon, kToolNames[size_t(tool)], session.tool == tool)) session.tool = tool;
+        ImGui::SameLine(0, 0);
+    }
+    bool& snapping = session.preferences.snapping;
+    if (ui::icon_button(icons::kMagnet, "Snap to round steps; Ctrl does the opposite", snapping)) snapping = !snapping;
+
+    const std::string caption = view_caption(session);
+    ImRect box{bar.Max.x + scaled(6), bar.Min.y, 0, bar.Max.y};
+    box.Max.x = min(box.Min.x + ImGui::CalcTextSize(caption.c_str()).x + scaled(18), area.Max.x - scaled(100));
+    if (box.GetWidth() < scaled(30)) return;
+    shade_behind(box);
+    box.Expand({-scaled(8), 0});
+    ui::draw_text(box, caption,
+                  session.manipulation || session.picking != Picking::Selection ? colors::kAccent : colors::kLabel);
 }
 
-void move_selection(Session& session, Vec3 offset) {
-    if (offset == splat(0) || !is_finite(offset)) return;
-    session.document.edit("Move", [&](Scene& scene) { move_by(scene, session.selection, offset); });
+void selection_outline(Session& session, const Canvas& canvas) {
+    const std::shared_ptr<const Selected> selected = session.selected();
+    if (selected->active != nullptr && selected->active->id == session.through) return;
+    const Size size{uint32_t(canvas.box.GetWidth()), uint32_t(canvas.box.GetHeight())};
+    try {
+        const auto [texture, low, high, uv_low, uv_high] =
+            session.outline.draw(selected->scene, selected->objects, session.document.camera(), size, scaled(3) / 2);
+        if (texture != 0)
+            ui::draw_image({canvas.to_screen(low), canvas.to_screen(high)}, texture, 0, {uv_low.x, uv_low.y},
+                           {uv_high.x, uv_high.y});
+    } catch (const DeviceError&) {
+        session.report(std::current_exception());
+    }
 }
 
-/// Returns how far it was dragged in this frame, as a fraction of its own length.
-float arrow(int axis, ImVec2 base, ImVec2 tip) {
-    const ImVec2 along = tip - base;
-    const float length = std::sqrt(ImLengthSqr(along));
-    if (length < scaled(14)) return 0;  // It points at the camera.
-    grip(axis, tip, scaled(11));
-    const ImU32 color = ImGui::IsItemHovered() || ImGui::IsItemActive() ? colors::kText : colors::kAxes[axis];
-    const ImVec2 step = along * (scaled(6) / length);
-    const ImVec2 across{-step.y * 0.8F, step.x * 0.8F};
+void guides(Guides kind, const ImRect& box) {
+    constexpr ImU32 kColor = IM_COL32(255, 255, 255, 80);
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddLine(base + step * 1.6F, tip, color, scaled(2));
-    list.AddTriangleFilled(tip + step * 1.3F, tip - step + across, tip - step - across, color);
-    return ImGui::IsItemActive() ? ImDot(ImGui::GetIO().MouseDelta, along) / (length * length) : 0;
-}
-
-}  // namespace
-
-void move_handles(Session& session, const Canvas& canvas) {
-    const std::optional<Vec3> center = selection_center(session);
-    const std::optional<ImVec2> base = center ? canvas.project(*center) : std::nullopt;
-    if (!base) return;
-    const float depth = canvas.projector.depth(*center);
-    const float reach = 2 * canvas.projector.half_extent(depth).y * scaled(64) / canvas.box.GetHeight();
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vec3 arm = unit_axis(axis) * reach;
-        if (const std::optional<ImVec2> tip = canvas.project(*center + arm))
-            move_selection(session, arm * arrow(axis, *base, *tip));
-    }
-    grip(3, *base, scaled(7));
-    const bool hot = ImGui::IsItemHovered() || ImGui::IsItemActive();
-    ImGui::GetWindowDrawList()->AddCircle(*base, scaled(5), hot ? colors::kAccent : colors::kText, 0,
-                                          scaled(2) * 0.75F);
-    if (!ImGui::IsItemActive()) return;
-    const auto under = [&](ImVec2 point) { return canvas.projector.unproject(canvas.to_picture(point), depth); };
-    move_selection(session, under(*base + ImGui::GetIO().MouseDelta) - under(*base));
-}
-
-void light_icons(Session& session, const Canvas& canvas) {
-    constexpr size_t kMostIcons = 200;
-    const std::vector<Light>& lights = session.document.scene()->lights;
-    for (uint32_t i = 0; i < lights.size(); ++i) {
-        const Selection light{Selection::Kind::Light, i};
-        const bool selected = session.selection == light;
-        if (lights[i].kind == LightKind::Sun || (!selected && (!lights[i].visible || lights.size() > kMostIcons)))
-            continue;
-        const std::optional<ImVec2> place = canvas.project(lights[i].position);
-        if (!place) continue;
-        if (lights[i].kind == LightKind::Spot) {
-            const Vec3 beam = lights[i].direction * (0.15F * canvas.projector.depth(lights[i].position));
-            draw_segment(canvas, lights[i].position, lights[i].position + beam, colors::kAccent, 1);
-        }
-        if (selected) continue;  // Its handles mark it.
-        if (grip(int(4 + i), *place, scaled(11))) session.select(light);
-        ImGui::GetWindowDrawList()->AddCircleFilled(*place, scaled(11), colors::kShade);
-        ui::draw_text({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, icons::kBulb,
-                      ImGui::IsItemHovered() ? colors::kAccent : colors::kText, 0.5F);
-    }
-}
-
-void selection_corners(const Session& session, const Canvas& canvas) {
-    if (session.selection.kind != Selection::Kind::Object) return;
-    const Scene& scene = *session.document.scene();
-    const Object& object = scene.objects[session.selection.index];
-    const Bounds bounds = local_bounds(scene, object);
-    for (int corner = 0; corner < 8 && !bounds.empty(); ++corner) {
-        const Vec3 point = object.to_world.point(bounds.corner(corner));
-        for (const int neighbour : {corner ^ 1, corner ^ 2, corner ^ 4}) {
-            const Vec3 end = mix(point, object.to_world.point(bounds.corner(neighbour)), 0.12F);
-            draw_segment(canvas, point, end, colors::kAccent, scaled(2) * 0.7F);
+    const auto at = [&](float share) { return ImFloor(box.Min + box.GetSize() * share); };
+    if (kind == Guides::SafeAreas) {
+        for (const float margin : {0.035F, 0.05F}) list.AddRect(at(margin), at(1 - margin), kColor);  // As in EBU R 95.
+    } else if (kind != Guides::None) {
+        const float share = kind == Guides::Thirds ? 1 / 3.0F : kind == Guides::Golden ? 0.382F : 0.5F;
+        for (const ImVec2 cross : {at(share), at(1 - share)}) {
+            list.AddLine({cross.x, box.Min.y}, {cross.x, box.Max.y}, kColor);
+            list.AddLine({box.Min.x, cross.y}, {box.Max.x, cross.y}, kColor);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "viewer/actions/files.h"
+#include "viewer/actions/recover.h"
 #include "viewer/panels/panels.h"
 
 namespace glint::viewer {
@@ -52,13 +53,26 @@ void save_conflict(Session& session) {
     if (chosen) resolve_conflict(session, *chosen);
 }
 
+void recovery(Session& session) {
+    if (!begin_question("Recover edits",
+                        "An earlier run ended with unsaved edits to " + session.autosave.offered_name + "."))
+        return;
+    std::optional<Recovery> chosen;
+    if (answer("Recover (Enter)", ImGuiKey_Enter)) chosen = Recovery::Recover;
+    if (answer("Discard")) chosen = Recovery::Discard;
+    if (answer("Not now (Esc)", ImGuiKey_Escape)) chosen = Recovery::Later;
+    ImGui::EndPopup();
+    if (chosen) answer_recovery(session, *chosen);
+}
+
 }  // namespace
 
 void questions(Session& session) {
     // They come from other threads at any time, and two modal dialogs would keep closing each other.
     if (session.file_request) return;
     if (session.save_conflict) return save_conflict(session);
-    if (session.after_discarding) unsaved_edits(session);
+    if (session.after_discarding) return unsaved_edits(session);
+    if (session.autosave.offered) recovery(session);
 }
 
 }  // namespace glint::viewer

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "viewer/actions/files.h"
+#include "viewer/actions/final_render.h"
 #include "viewer/panels/option_rows.h"
 #include "viewer/panels/panels.h"
 
@@ -46,19 +47,6 @@ void device_rows(Session& session) {
     if (!session.cuda.problem.empty()) ui::hint("No GPU: " + session.cuda.problem);
 }
 
-void size_rows(Session& session, RenderSettings& settings) {
-    ui::choice("Size", session.fixed_size, std::array{"Fill the window", "Fixed"});
-    if (!session.fixed_size) {
-        ui::readout("", fmt::format("{} × {}", session.viewport.width, session.viewport.height));
-        return ui::readout("The scene's", fmt::format("{} × {}", settings.width, settings.height));
-    }
-    const ui::Range range = ui::option_range("size", {});
-    for (const auto& [name, side] : {std::pair{"Width", &settings.width}, std::pair{"Height", &settings.height}}) {
-        ui::number(name, *side, uint32_t(range.least), uint32_t(min(range.greatest, kLargestSide)));
-        ui::option_tooltip("size");
-    }
-}
-
 void sampling_rows(Session& session, RenderSettings& settings) {
     if (ui::setting("Samples", "spp", settings)) session.sample_limit = true;
     ui::toggle("Stop at these samples", session.sample_limit);
@@ -81,11 +69,22 @@ void bias_rows(RenderSettings& settings) {
 
 }  // namespace
 
+void size_rows(RenderSettings& settings) {
+    const ui::Range range = ui::option_range("size", {});
+    for (const auto& [name, side] : {std::pair{"Width", &settings.width}, std::pair{"Height", &settings.height}}) {
+        ui::number(name, *side, uint32_t(range.least), uint32_t(min(range.greatest, kLargestSide)));
+        ui::option_tooltip("size");
+    }
+}
+
 void render_panel(Session& session) {
     RenderSettings settings = session.document.settings();
+    if (ImGui::Button("Render…", {ImGui::GetContentRegionAvail().x, 0})) return open_render_dialog(session);
     if (ui::section("Device")) device_rows(session);
     if (ui::section("Picture")) {
-        size_rows(session, settings);
+        size_rows(settings);
+        ui::choice("Preview", session.framing,
+                   std::array{"Fills the window", "Has the final shape", "Has the final size"});
         ui::setting("Transparent background", "transparent", settings);
     }
     if (ui::section("Sampling")) sampling_rows(session, settings);
@@ -94,6 +93,8 @@ void render_panel(Session& session) {
     if (ui::section("While moving")) {
         ui::slider("Frame target", session.preferences.frame_target_ms, {4, 200, 4, 500, "%.0f ms"});
         ui::tooltip("Resolution drops until a picture takes no longer than this");
+        ui::toggle("Reproject", session.preferences.reproject);
+        ui::tooltip("Carries earlier pictures along with the camera. The picture at rest is the same.");
     }
     session.document.edit_settings(settings);
 }

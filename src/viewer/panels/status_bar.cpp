@@ -46,6 +46,20 @@ void warning_count(Session& session) {
     if (ImGui::IsItemClicked()) session.show_report = true;
 }
 
+void rates(Session& session) {
+    const RenderStatus& status = session.status;
+    if (status.render_seconds <= 0) return;
+    const double rays = double(status.counts.closest_rays + status.counts.shadow_rays) / status.render_seconds;
+    ImGui::SameLine(max(ImGui::GetItemRectMax().x + scaled(16), scaled(360)));
+    ui::text(fmt::format("{} rays/s  ·  {} samples/s", ui::si_text(rays),
+                         ui::si_text(double(status.paths) / status.render_seconds)),
+             colors::kLabel);
+    ui::tooltip("Click for all the timing");
+    Preferences& preferences = session.preferences;
+    if (ImGui::IsItemClicked())
+        preferences.show_timing = !std::exchange(preferences.show_panels, true) || !preferences.show_timing;
+}
+
 std::string device_text(const RenderStatus& status) {
     const std::string path = status.transfer.interop ? "CUDA-OpenGL interop" : "upload: " + status.transfer.reason;
     return fmt::format("{} {}, {}  ·  {}", icons::kChip, status.device_id, status.device_description, path);
@@ -59,6 +73,7 @@ void status_bar(Session& session, const ImRect& area) {
     ImGui::PopStyleVar();
     ImGui::GetBackgroundDrawList()->AddRectFilled(area.Min, area.Max, colors::kBar);
     progress(session);
+    rates(session);
     warning_count(session);
     if (!session.status.device_id.empty()) {
         const Size size = session.picture_size();

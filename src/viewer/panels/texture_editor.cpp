@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "import/material_needs.h"
+#include "edit/materials.h"
 #include "import/scene_file/unresolved.h"
 #include "viewer/actions/files.h"
 #include "viewer/panels/panels.h"
@@ -68,7 +68,7 @@ bool source_rows(Session& session, const Scene& scene, uint32_t material, Param 
         if (row == 0) input = {input.value};
     }
     const auto attach = [&](const Texture& texture) {
-        session.document.edit("Add texture", [&](Scene& edited) { attach_texture(edited, material, param, texture); });
+        edit(session, "Add texture", [&](Scene& edited) { attach_texture(edited, material, param, texture); });
     };
     ui::label("New");
     const bool wants_file = ImGui::Button("Image…");
@@ -87,13 +87,14 @@ void popup_contents(Session& session, const Scene& scene, uint32_t material, Par
     if (const NamedFile* lost = lost_texture(scene, material, param)) {
         ui::readout("Left out", lost->text);
         if (ui::button("", "Forget it")) {
-            session.document.edit("Forget texture",
-                                  [&](Scene& edited) { forget_lost_texture(edited, material, param); });
+            edit(session, "Forget texture",
+                 [&](SceneDraft& draft) { MaterialEditor(draft).forget_texture(material, param); });
         }
         ui::tooltip("A saved scene otherwise still names it");
     }
     if (source_rows(session, scene, material, param, input)) ImGui::CloseCurrentPopup();
     if (input.textured()) {
+        ui::image(session.thumbnails.texture(scene.textures[input.texture]), {scaled(96), scaled(96)});
         ui::choice("Channel", input.channel, std::array{"Colour", "Red", "Green", "Blue", "Alpha"});
         ui::slider("Add", input.offset, {-1, 1, -1e6F, 1e6F});
         ui::tooltip("The input is its value times the texture, plus this");
@@ -101,14 +102,11 @@ void popup_contents(Session& session, const Scene& scene, uint32_t material, Par
         Texture texture = scene.textures[input.texture];
         texture_rows(texture);
         if (texture != scene.textures[input.texture]) {
-            session.document.edit("Edit texture", [&](Scene& edited) { edited.textures[input.texture] = texture; });
+            edit(session, "Edit texture", [&](Scene& edited) { edited.textures[input.texture] = texture; });
         }
     }
     if (input == before) return;
-    session.document.edit("Edit material", [&](Scene& edited) {
-        edited.materials[material][param] = input;
-        generate_missing_tangents(edited);
-    });
+    edit(session, "Edit material", [&](Scene& edited) { edited.materials[material][param] = input; });
 }
 
 }  // namespace
@@ -120,6 +118,8 @@ void texture_button(Session& session, uint32_t material, Param param) {
                         input.textured())) {
         ImGui::OpenPopup("texture");
     }
+    if (const GLuint picture = input.textured() ? session.thumbnails.texture(scene->textures[input.texture]) : 0)
+        ui::draw_image({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, picture, scaled(3));
     ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always,
                             {1, ImGui::GetItemRectMax().y > ImGui::GetIO().DisplaySize.y / 2 ? 1.0F : 0.0F});
     ImGui::SetNextWindowSize({scaled(350), 0});

@@ -34,8 +34,7 @@ void draw_picture(const Session& session, const ImRect& box, const ImRect& area)
     if (texture == 0 || !box.Contains(area)) list.AddRectFilled(area.Min, area.Max, colors::kBackdrop);
     if (texture == 0) return;
     if (session.document.settings().transparent_background) checkerboard(box);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    list.AddImage(reinterpret_cast<ImTextureID>(uintptr_t{texture}), box.Min, box.Max);
+    ui::draw_image(box, texture);
 }
 
 void fly(Session& session) {
@@ -66,8 +65,25 @@ void drag(Session& session, const Canvas& canvas, ImVec2 pixels) {
 }
 
 void click(Session& session, Vec2 position, bool second) {
-    if (std::exchange(session.picking_focus, false) || ImGui::GetIO().KeyCtrl) return focus_at(session, position);
-    second ? pivot_at(session, position) : select_at(session, position);
+    const ImGuiIO& io = ImGui::GetIO();
+    if (session.picking == Picking::Highlight) return highlight_at(session, position);
+    if (std::exchange(session.picking, Picking::Selection) == Picking::Focus || io.KeyCtrl)
+        return focus_at(session, position);
+    if (second) return pivot_at(session, position);
+    select_at(session, position, io.KeyShift ? Click::Toggle : io.KeyAlt ? Click::Part : Click::Replace);
+}
+
+/// One by a handle ends when that is let go; one by a key, with a click. A right click cancels either.
+void go_on_manipulating(Session& session, const Canvas& canvas) {
+    Manipulation& manipulation = *session.manipulation;
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool is_first = manipulation.by_key && manipulation.caption.empty();
+    if (is_first) manipulation.start = ImGui::IsMousePosValid() ? canvas.to_picture(io.MousePos) : Vec2{0.5F, 0.5F};
+    manipulate(session, ImGui::IsMousePosValid() ? canvas.to_picture(io.MousePos) : manipulation.start,
+               session.preferences.snapping != io.KeyCtrl);
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) return end_manipulation(session, false);
+    if (manipulation.by_key ? ImGui::IsMouseClicked(ImGuiMouseButton_Left) : !io.MouseDown[ImGuiMouseButton_Left])
+        end_manipulation(session, true);
 }
 
 /// A press becomes a drag once it has moved a few pixels, and is a click if it never does.
@@ -77,6 +93,11 @@ void take_pointer(Session& session, const Canvas& canvas, const ImRect& area) {
     const ImGuiIO& io = ImGui::GetIO();
     ImGui::SetCursorScreenPos(area.Min);
     ImGui::InvisibleButton("picture", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+    if (ImGui::BeginDragDropTarget()) {
+        if (const auto material = dropped_material())
+            apply_material_at(session, *material, canvas.to_picture(io.MousePos));
+        ImGui::EndDragDropTarget();
+    }
     if (ImGui::IsItemActivated()) {
         dragging = !io.MouseDown[ImGuiMouseButton_Left];
         second_click = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
@@ -93,7 +114,7 @@ void take_pointer(Session& session, const Canvas& canvas, const ImRect& area) {
     }
     if (!ImGui::IsItemHovered()) return;
     if (io.MouseWheel != 0) zoom(session, std::pow(0.88F, io.MouseWheel));
-    if (session.picking_focus) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
+    if (session.picking != Picking::Selection) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
 }
 
 void inspect(Session& session, const Canvas& canvas, const ImRect& area) {
@@ -118,13 +139,15 @@ void viewport(Session& session, const ImRect& area) {
     if (session.has_scene) {
         const Canvas canvas{box, session.projector()};
         if (session.preferences.show_overlays) {
-            selection_corners(session, canvas);
-            move_handles(session, canvas);
-            light_icons(session, canvas);
+            guides(session.preferences.guides, box);
+            selection_outline(session, canvas);
+            tool_bar(session, area);
+            handles(session, canvas);
+            markers(session, canvas);
             axis_triad(canvas, area);
             legend(session.view, area);
         }
-        take_pointer(session, canvas, area);
+        session.manipulation ? go_on_manipulating(session, canvas) : take_pointer(session, canvas, area);
         if (session.preferences.inspector) inspect(session, canvas, area);
     }
     ImGui::End();

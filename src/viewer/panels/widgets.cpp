@@ -236,6 +236,11 @@ bool point(const char* name, Vec3& value, const Vec3d& anchor, float speed) {
     return true;
 }
 
+bool vector(const char* name, Vec3d& value, float speed, const char* format) {
+    label(name);
+    return drag_axes(name, value, speed, -1e15, 1e15, format);
+}
+
 bool vector(const char* name, Vec3& value, float speed, const char* format) {
     label(name);
     return triple(name, value, speed, -1e15F, 1e15F, format);
@@ -282,6 +287,35 @@ bool choice_of(const char* name, int& index, std::span<const char* const> names)
         name, chosen < names.size() ? names[chosen] : "", uint32_t(names.size()), [&](uint32_t i) { return names[i]; },
         chosen);
     return std::exchange(index, int(chosen)) != int(chosen);
+}
+
+void draw_image(const ImRect& box, unsigned texture, float rounding, ImVec2 uv_low, ImVec2 uv_high) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (texture == 0) return list.AddRectFilled(box.Min, box.Max, colors::kField, rounding);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    list.AddImageRounded(reinterpret_cast<ImTextureID>(uintptr_t{texture}), box.Min, box.Max, uv_low, uv_high,
+                         IM_COL32_WHITE, rounding);
+}
+
+void image(unsigned texture, ImVec2 size) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    size = ImFloor(size * min(width / size.x, 1.0F));
+    const ImVec2 corner = ImFloor(ImGui::GetCursorScreenPos() + ImVec2((width - size.x) / 2, 0));
+    ImGui::Dummy({width, size.y});
+    draw_image({corner, corner + size}, texture, scaled(4));
+}
+
+int buttons(const char* name, std::initializer_list<const char*> captions) {
+    label(name);
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float width = (ImGui::CalcItemWidth() + gap) / float(captions.size()) - gap;
+    int pressed = -1;
+    for (int i = 0; const char* caption : captions) {
+        if (i > 0) ImGui::SameLine(0, gap);
+        if (ImGui::Button(caption, {width, 0})) pressed = i;
+        ++i;
+    }
+    return pressed;
 }
 
 void begin_fixed(const char* name, const ImRect& area, ImGuiWindowFlags flags) {

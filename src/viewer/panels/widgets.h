@@ -52,6 +52,7 @@ bool slider(const char* name, float& value, const Range& range);
 bool number(const char* name, uint32_t& value, uint32_t least, uint32_t greatest);
 /// Shown and typed in the user's coordinates.
 bool point(const char* name, Vec3& value, const Vec3d& anchor, float speed);
+bool vector(const char* name, Vec3d& value, float speed, const char* format = "%.3f");
 bool vector(const char* name, Vec3& value, float speed, const char* format = "%.3f");
 bool color(const char* name, Vec3& linear, float greatest = 1);
 bool toggle(const char* name, bool& value);
@@ -67,6 +68,14 @@ bool choice(const char* name, Enum& value, std::span<const char* const> names) {
     value = Enum(index);
     return changed;
 }
+
+/// A GL texture, or while that is 0 an empty field.
+void draw_image(const ImRect& box, unsigned texture, float rounding = 0, ImVec2 uv_low = {0, 0},
+                ImVec2 uv_high = {1, 1});
+/// As an item of this size, in the middle of the row.
+void image(unsigned texture, ImVec2 size);
+/// Buttons that share the row's width. Returns the index of the one that was pressed, or -1.
+int buttons(const char* name, std::initializer_list<const char*> captions);
 
 /// Begins a window with no frame, fixed at this place. Follow with ImGui::End.
 void begin_fixed(const char* name, const ImRect& area, ImGuiWindowFlags flags = 0);

@@ -6,6 +6,7 @@ namespace glint::viewer {
 namespace {
 
 void sky_rows(Session& session, Sky& sky) {
+    if (sky.kind != SkyKind::None) ui::image(session.thumbnails.sky(sky), {scaled(192), scaled(96)});
     SkyKind kind = sky.kind;
     if (ui::choice("Kind", kind, std::array{"None", "Colour", "Image", "Studio", "Daylight"})) {
         kind == SkyKind::Map && !sky.map ? ask_for_sky(session) : void(sky.kind = kind);
@@ -24,17 +25,6 @@ void sky_rows(Session& session, Sky& sky) {
     ui::slider("Turbidity", sky.turbidity, {1, 10, 1, 10, "%.2f"});
     ui::slider("Sun scale", sky.sun_scale, ui::at_least_zero(2));
     ui::slider("Sky scale", sky.sky_scale, ui::at_least_zero(2));
-}
-
-void animation_rows(Session& session, const Animation& animation) {
-    static std::weak_ptr<const Animation> posed;
-    static float seconds = 0;
-    const std::shared_ptr<const Animation>& current = session.document.scene()->animation;
-    if (std::exchange(posed, current).lock() != current) seconds = session.origin.options.animation_time.value_or(0);
-    const float duration = max(animation.duration_seconds(), 1e-3F);
-    if (ui::slider("Time", seconds, {0, duration, 0, duration, "%.2f s"})) {
-        session.document.edit("Pose", [&](Scene& scene) { animation.pose(scene, seconds); });
-    }
 }
 
 }  // namespace
@@ -64,13 +54,12 @@ void world_panel(Session& session) {
     const std::shared_ptr<const Scene> scene = session.document.scene();
     Sky sky = scene->sky;
     if (ui::section("Sky", true, sky.kind != SkyKind::None)) sky_rows(session, sky);
-    if (sky != scene->sky) session.document.edit("Edit sky", [&](Scene& edited) { edited.sky = sky; });
+    if (sky != scene->sky) edit(session, "Edit sky", [&](SceneDraft& draft) { draft.surroundings.sky = sky; });
 
     std::optional<Medium> fog = scene->fog;
     if (ui::section("Fog", true, fog.has_value()) && medium_rows("Fill the scene", fog, 5 * view_scale(session))) {
-        session.document.edit("Edit fog", [&](Scene& edited) { edited.fog = fog; });
+        edit(session, "Edit fog", [&](SceneDraft& draft) { draft.surroundings.fog = fog; });
     }
-    if (scene->animation && ui::section("Animation")) animation_rows(session, *scene->animation);
 }
 
 }  // namespace glint::viewer

@@ -30,18 +30,32 @@ void DisplayPipeline::set_denoised(Size size, std::span<const Vec4> colors) {
 
 bool DisplayPipeline::develop(const ResolvedFilm& film, const DisplayOptions& options, gl::Texture& picture,
                               const std::atomic<bool>* abandon) {
-    source_ = Source::Film;
-    if (options.shows_light() && options.denoiser != Denoising::Off) {
-        const bool has_denoised = options.denoiser == Denoising::OpenImageDenoise && denoised_.size() == film.size;
-        source_ = has_denoised ? Source::DenoisedColor : Source::FilteredLight;
-    }
-    if (source_ == Source::FilteredLight && !filtered_is_current_ && !filter(film, abandon)) return false;
-    measure(film, options.view == View::Depth);
-    display(film, options, picture);
-    glFinish();
-    meter_buffer_.read(0, std::as_writable_bytes(std::span(&meter_, 1)));
-    gl::check("making the picture");
+    if (!choose_source(film, options, abandon)) return false;
+    display(film, nullptr, options, picture);
     return true;
+}
+
+bool DisplayPipeline::record(const ResolvedFilm& film, const DisplayOptions& options, Layer& layer, gl::Texture* raw,
+                             const std::atomic<bool>* abandon) {
+    if (!choose_source(film, options, abandon)) return false;
+    const gl::Program& shader = program(
+        "history_record.comp", fmt::format("#define SOURCE {}\n#define KEEPS_RAW {}\n", int(source_), raw != nullptr));
+    if (raw != nullptr) {
+        raw->resize(film.size);
+        raw->bind_image(3, GL_WRITE_ONLY);
+    }
+    layer.resize(film.size);
+    layer.bind(0, GL_WRITE_ONLY);
+    (source_ == Source::DenoisedColor ? denoised_ : light_).bind_image(2, GL_READ_ONLY);
+    shader.set("samples", float(film.samples));
+    for_each_band(shader, film);
+    glFinish();
+    return true;
+}
+
+void DisplayPipeline::develop(const Layer& layer, const ResolvedFilm& film, const DisplayOptions& options,
+                              gl::Texture& picture) {
+    display(film, &layer, options, picture);
 }
 
 std::vector<StageTime> DisplayPipeline::stage_times() {
@@ -68,6 +82,16 @@ void DisplayPipeline::for_each_band(const gl::Program& program, const ResolvedFi
         program.set("band_rows", first, first + rows);
         program.dispatch({(width + stride - 1) / stride, (rows + stride - 1) / stride});
     }
+}
+
+bool DisplayPipeline::choose_source(const ResolvedFilm& film, const DisplayOptions& options,
+                                    const std::atomic<bool>* abandon) {
+    source_ = Source::Film;
+    if (options.shows_light() && options.denoiser != Denoising::Off) {
+        const bool has_denoised = options.denoiser == Denoising::OpenImageDenoise && denoised_.size() == film.size;
+        source_ = has_denoised ? Source::DenoisedColor : Source::FilteredLight;
+    }
+    return source_ != Source::FilteredLight || filtered_is_current_ || filter(film, abandon);
 }
 
 void DisplayPipeline::measure(const ResolvedFilm& film, bool of_depth) {
@@ -111,22 +135,38 @@ bool DisplayPipeline::filter(const ResolvedFilm& film, const std::atomic<bool>* 
     return filtered_is_current_ = true;
 }
 
-void DisplayPipeline::display(const ResolvedFilm& film, const DisplayOptions& options, gl::Texture& picture) {
+void DisplayPipeline::display(const ResolvedFilm& film, const Layer* layer, const DisplayOptions& options,
+                              gl::Texture& picture) {
+    measure(film, options.view == View::Depth);
+    const Source source = layer != nullptr ? Source::History : source_;
     const gl::Program& shader =
         program("display.comp", fmt::format("#define VIEW {}\n#define SOURCE {}\n#define TONE_MAP {}\n",
-                                            int(options.view), int(source_), int(options.display.tone_map)));
-    picture.resize(film.size, options.shown_smaller);
+                                            int(options.view), int(source), int(options.display.tone_map)));
+    const Size size = layer != nullptr ? layer->size() : film.size;
+    picture.resize(size, options.shown_smaller);
     picture.bind_image(0, GL_WRITE_ONLY);
-    (source_ == Source::DenoisedColor ? denoised_ : light_).bind_image(2, GL_READ_ONLY);
+    (layer != nullptr                  ? layer->color
+     : source == Source::DenoisedColor ? denoised_
+                                       : light_)
+        .bind_image(2, GL_READ_ONLY);
     shader.set("exposure", options.display.exposure);
     shader.set("auto_exposure", options.auto_exposure);
     shader.set("dither", options.dither);
     shader.set("ramp", options.view == View::Cost ? kCostRamp : kFalseColorRamp);
 
     display_timer_.start();
-    for_each_band(shader, film);
+    if (layer != nullptr) {
+        shader.set("size", size.width, size.height);
+        shader.set("band_rows", 0U, size.height);
+        shader.dispatch(size);
+    } else {
+        for_each_band(shader, film);
+    }
     picture.update_mipmaps();
     display_timer_.stop();
+    glFinish();
+    meter_buffer_.read(0, std::as_writable_bytes(std::span(&meter_, 1)));
+    gl::check("making the picture");
 }
 
 const gl::Program& DisplayPipeline::program(const std::string& file, const std::string& definitions) {

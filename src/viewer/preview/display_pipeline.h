@@ -7,6 +7,7 @@
 #include "device/device.h"
 #include "viewer/gl/objects.h"
 #include "viewer/preview/display_options.h"
+#include "viewer/preview/history.h"
 
 namespace glint::viewer {
 
@@ -41,6 +42,12 @@ public:
     /// Returns when the GPU is done, or early and with false if `abandon` becomes true.
     bool develop(const ResolvedFilm& film, const DisplayOptions& options, gl::Texture& picture,
                  const std::atomic<bool>* abandon = nullptr);
+    /// Likewise, but it leaves the film's denoised light in a layer for the history, and in `raw`, unless that is null,
+    /// the light as it was sampled.
+    bool record(const ResolvedFilm& film, const DisplayOptions& options, Layer& layer, gl::Texture* raw,
+                const std::atomic<bool>* abandon = nullptr);
+    /// Makes a picture of the layer, at its size. The film is only metered.
+    void develop(const Layer& layer, const ResolvedFilm& film, const DisplayOptions& options, gl::Texture& picture);
 
     /// Of the last `develop`.
     const Meter& meter() const { return meter_; }
@@ -48,12 +55,13 @@ public:
     size_t bytes() const;
 
 private:
-    enum class Source { Film, FilteredLight, DenoisedColor };
+    enum class Source { Film, FilteredLight, DenoisedColor, History };
 
     void for_each_band(const gl::Program& program, const ResolvedFilm& film, uint32_t stride = 1) const;
+    bool choose_source(const ResolvedFilm& film, const DisplayOptions& options, const std::atomic<bool>* abandon);
     void measure(const ResolvedFilm& film, bool of_depth);
     bool filter(const ResolvedFilm& film, const std::atomic<bool>* abandon);
-    void display(const ResolvedFilm& film, const DisplayOptions& options, gl::Texture& picture);
+    void display(const ResolvedFilm& film, const Layer* layer, const DisplayOptions& options, gl::Texture& picture);
     const gl::Program& program(const std::string& file, const std::string& definitions = {});
 
     size_t band_bytes_;

@@ -7,6 +7,10 @@ namespace glint::viewer {
 namespace {
 
 constexpr uint32_t kSquareSide = 4;
+/// The history's divisor is a multiple of one over this.
+constexpr uint32_t kHistorySteps = 4;
+/// Of a frame's time, the most that is set aside for the history. It also gets what the film leaves over.
+constexpr double kHistoryShare = 0.25;
 
 /// The geometric mean, so that one stall, such as a shader's compilation, is soon forgotten.
 void learn(double& estimate, double measured) { estimate = std::sqrt(estimate * std::max(measured, 1e-12)); }
@@ -16,6 +20,17 @@ void learn(double& estimate, double measured) { estimate = std::sqrt(estimate * 
 uint32_t Pacer::divisor(Size size, double budget_seconds) const {
     const double seconds = double(size.area()) * (seconds_per_path_ + seconds_per_shown_pixel_);
     return uint32_t(std::clamp(std::ceil(std::sqrt(seconds / budget_seconds)), 1.0, double(kLargestDivisor)));
+}
+
+PlannedMotion Pacer::plan_motion(Size size, double budget_seconds) const {
+    const double whole_history = double(size.area()) * seconds_per_history_pixel_;
+    const uint32_t film = divisor(size, budget_seconds - std::min(whole_history, kHistoryShare * budget_seconds));
+    const double left =
+        budget_seconds - double(divided(size, film).area()) * (seconds_per_path_ + seconds_per_shown_pixel_);
+    // In steps, since each new size resamples the history and allocates it again.
+    const double steps = std::ceil(kHistorySteps * std::sqrt(whole_history / std::max(left, 1e-12)));
+    const auto history = uint32_t(std::clamp(steps, double(kHistorySteps), double(kHistorySteps * film)));
+    return {film, divided({size.width * kHistorySteps, size.height * kHistorySteps}, history)};
 }
 
 PlannedPass Pacer::next_pass(const FilmProgress& progress, uint32_t target_samples, double budget_seconds) const {
@@ -32,6 +47,10 @@ PlannedPass Pacer::next_pass(const FilmProgress& progress, uint32_t target_sampl
 
 void Pacer::rendered(uint64_t paths, double seconds) { learn(seconds_per_path_, seconds / double(paths)); }
 void Pacer::showed(size_t pixels, double seconds) { learn(seconds_per_shown_pixel_, seconds / double(pixels)); }
+
+void Pacer::reprojected(size_t history_pixels, double seconds) {
+    learn(seconds_per_history_pixel_, seconds / double(history_pixels));
+}
 
 Size divided(Size size, uint32_t divisor) {
     return {(size.width + divisor - 1) / divisor, (size.height + divisor - 1) / divisor};

@@ -17,6 +17,12 @@ struct PlannedPass {
     uint32_t first_row = 0, rows = 0;
 };
 
+/// A picture of a moving camera: a small film, which is merged into a history that may be larger.
+struct PlannedMotion {
+    uint32_t divisor = 1;
+    Size history;
+};
+
 /// Learns how long work takes on this device and scene, and cuts it into pieces that fit a time budget.
 class Pacer {
 public:
@@ -24,13 +30,16 @@ public:
 
     /// By how much to divide each side so that one sample is rendered and shown within the budget.
     uint32_t divisor(Size size, double budget_seconds) const;
+    /// The same, when the budget must also cover reprojection.
+    PlannedMotion plan_motion(Size size, double budget_seconds) const;
     PlannedPass next_pass(const FilmProgress& progress, uint32_t target_samples, double budget_seconds) const;
 
     void rendered(uint64_t paths, double seconds);
     void showed(size_t pixels, double seconds);
+    void reprojected(size_t history_pixels, double seconds);
 
 private:
-    double seconds_per_path_ = 2e-6, seconds_per_shown_pixel_ = 1e-7;
+    double seconds_per_path_ = 2e-6, seconds_per_shown_pixel_ = 1e-7, seconds_per_history_pixel_ = 5e-8;
 };
 
 Size divided(Size size, uint32_t divisor);

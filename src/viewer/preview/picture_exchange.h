@@ -12,6 +12,7 @@ struct Picture {
     uint32_t samples = 0;
     uint32_t divisor = 1;  ///< Of each side.
     bool finished = false;
+    bool has_history = false;  ///< It holds light from earlier pictures, and is then not one to save.
     Meter meter;
 };
 

@@ -1,10 +1,11 @@
 #include "viewer/preview/previewer.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/stopwatch.h"
 #include "device/cpu/cpu_device.h"
 #include "layers/layers.h"
-#include "viewer/clock.h"
 #include "viewer/model/navigation.h"
 
 namespace glint::viewer {
@@ -35,7 +36,8 @@ double preparing_seconds(const DeviceStats& stats) { return stats.learning.secon
 
 }  // namespace
 
-Previewer::Previewer(std::unique_ptr<Device> device, PictureExchange& pictures) : pictures_(pictures) {
+Previewer::Previewer(std::unique_ptr<Device> device, PictureExchange& pictures, std::function<double()> clock)
+    : pictures_(pictures), clock_(std::move(clock)) {
     use_device(std::move(device));
 }
 
@@ -45,6 +47,7 @@ void Previewer::use_device(std::unique_ptr<Device> device) {
     buffer_.emplace(*device_);
     status_ = {.device_id = device_->id(), .device_description = device_->description()};
     pacer_ = {};
+    history_.clear();
     uploaded_ = nullptr;
     resolved_ = {};
     restart_ = true;
@@ -61,20 +64,25 @@ void Previewer::set_request(const Request& request, uint64_t revision) {
         denoiser_.reset();
         pipeline_.drop_denoised();
     }
+    if (!request.keeps_history() || !same_light(request, request_)) {
+        history_.clear();
+        history_is_behind_ = true;
+        if (glimpse_ || resolved_glimpse_) restart_ = true;
+    }
     request_ = request;
     revision_ = revision;
     display_changed_ = true;
 }
 
 bool Previewer::has_all_samples() const {
-    if (divisor_ > 1 || progress_.samples == 0 || progress_.row > 0) return false;
+    if (divisor_ > 1 || glimpse_ || progress_.samples == 0 || progress_.row > 0) return false;
     const bool out_of_time = request_.time_limit > 0 && status_.render_seconds >= request_.time_limit;
     return progress_.samples >= request_.settings.spp || request_.paused || out_of_time;
 }
 
 bool Previewer::wants_denoising() const {
     return request_.display.denoiser == Denoising::OpenImageDenoise && request_.display.shows_light() &&
-           resolved_divisor_ == 1 && denoiser_.is_behind(resolved_.samples);
+           resolved_is_whole() && denoiser_.is_behind(resolved_.samples);
 }
 
 bool Previewer::has_work() const {
@@ -88,13 +96,14 @@ bool Previewer::step(const std::atomic<bool>& abandon) {
     } catch (...) {
         status_.failed = restart_ = true;
         resolved_ = {};
+        history_.clear();
         throw;
     }
 }
 
 bool Previewer::advance_film(const std::atomic<bool>& abandon) {
     if (restart_) return start_over();
-    if (wants_denoising() && tend_denoiser()) display_changed_ = true;
+    if (wants_denoising() && tend_denoiser()) display_changed_ = history_is_behind_ = true;
     if (display_changed_) return develop(&abandon);
     if (!has_all_samples()) return refine(abandon);
     return !film_is_resolved() && show(&abandon);
@@ -106,16 +115,21 @@ bool Previewer::start_over() {
     pipeline_.drop_denoised();
     if (uploaded_ != request_.scene) update_scene();
     buffer_->reserve(request_.size().area());
-    begin_film(pacer_.divisor(request_.size(), request_.frame_seconds));
+    glimpse_.reset();
+    if (history_.empty()) {
+        begin_film(pacer_.divisor(request_.size(), request_.frame_seconds));
+    } else {
+        begin_glimpse(pacer_.plan_motion(request_.size(), request_.frame_seconds));
+    }
     while (progress_.samples == 0) render_pass(nullptr);
     restart_ = false;
     show(nullptr);
-    changed_at_ = now();
+    changed_at_ = clock_();
     return true;
 }
 
 void Previewer::update_scene() {
-    const double start = now();
+    const double start = clock_();
     uploaded_ = nullptr;
     // If the update throws, what it left half done is dropped.
     std::unique_ptr<CompiledScene> compiled = std::move(compiled_);
@@ -125,7 +139,7 @@ void Previewer::update_scene() {
     compiled_ = std::move(compiled);
     device_->upload(*compiled_);
     uploaded_ = request_.scene;
-    status_.update_seconds = now() - start;
+    status_.update_seconds = clock_() - start;
 }
 
 void Previewer::begin_film(uint32_t divisor) {
@@ -133,56 +147,92 @@ void Previewer::begin_film(uint32_t divisor) {
     progress_ = {divided(request_.size(), divisor)};
     status_.paths = 0;
     status_.render_seconds = 0;
-    device_->begin_frame(preview_frame(request_, progress_.size));
+    const FrameParams frame = preview_frame(request_, progress_.size);
+    device_->begin_frame(glimpse_ ? glimpse_->applied_to(frame) : frame);
+}
+
+void Previewer::begin_glimpse(const PlannedMotion& plan) {
+    const bool keeps_light_paths = takes_light_paths_ || request_.settings.photons;
+    glimpse_ = {.number = ++glimpses_, .exact = !keeps_light_paths, .history = plan.history};
+    begin_film(plan.divisor);
+}
+
+void Previewer::begin_next_film(bool settled) {
+    // A second sample would fall where the first did, so a pause in a drag is spent on another glimpse.
+    if (!settled) return begin_glimpse({divisor_, glimpse_->history});
+    if (glimpse_ && divisor_ / 2 > 1) return begin_glimpse({divisor_ / 2, request_.size()});
+    if (std::exchange(glimpse_, std::nullopt)) history_.hold();
+    begin_film(max(divisor_ / 2, 1U));
 }
 
 bool Previewer::refine(const std::atomic<bool>& abandon) {
-    const bool settled = now() - changed_at_ > kSettleSeconds || progress_.samples >= request_.settings.spp;
-    if (divisor_ > 1 && progress_.samples > 0 && settled) {
-        begin_film(divisor_ / 2);
+    const bool settled =
+        clock_() - changed_at_ > kSettleSeconds || (!glimpse_ && progress_.samples >= request_.settings.spp);
+    if (progress_.samples > 0 && (glimpse_ || (divisor_ > 1 && settled))) {
+        begin_next_film(settled);
         return false;
     }
     render_pass(&abandon);
     if (restart_ || progress_.row > 0) return false;
     // Later samples change the picture less, and are shown less often.
     const double interval = std::max(kRenderShare * show_seconds_, std::min(status_.render_seconds / 8, 1.0));
-    return (progress_.samples == 1 || now() - shown_at_ >= interval) && show(&abandon);
+    return (progress_.samples == 1 || clock_() - shown_at_ >= interval) && show(&abandon);
 }
 
 void Previewer::render_pass(const std::atomic<bool>* abandon) {
     const PlannedPass pass = pacer_.next_pass(progress_, request_.settings.spp, kPassSeconds);
-    const double start = now(), prepared = preparing_seconds(device_->stats());
+    const double start = clock_(), prepared = preparing_seconds(device_->stats());
+    const Stopwatch watch;
     device_->render({pass.samples, pass_pixels(pass, progress_.size), abandon});
     if (abandon != nullptr && *abandon) {
         restart_ = true;
         return;
     }
-    const double seconds = now() - start;
+    const double seconds = clock_() - start;
     const uint64_t paths = uint64_t{pass.samples.count} * pass.rows * progress_.size.width;
-    pacer_.rendered(paths, seconds - (preparing_seconds(device_->stats()) - prepared));
+    const DeviceStats stats = device_->stats();
+    pacer_.rendered(paths, seconds * (1 - (preparing_seconds(stats) - prepared) / watch.seconds()));
+    if (!glimpse_ || !glimpse_->exact) takes_light_paths_ = stats.light_paths.paths_in_sample > 0;
     advance(progress_, pass);
     status_.paths += paths;
     status_.render_seconds += seconds;
 }
 
 bool Previewer::show(const std::atomic<bool>* abandon) {
-    const double start = now();
+    const double start = clock_();
     buffer_->fill(progress_.size.area());
-    resolve_seconds_ = now() - start;
+    resolve_seconds_ = clock_() - start;
     resolved_ = {buffer_->id(), progress_.size, progress_.samples};
     resolved_divisor_ = divisor_;
+    resolved_glimpse_ = glimpse_;
     pipeline_.film_changed();
+    history_is_behind_ = true;
+    reproject_seconds_ = 0;
     if (!develop(abandon)) return false;
-    shown_at_ = now();
+    shown_at_ = clock_();
     show_seconds_ = shown_at_ - start;
-    pacer_.showed(progress_.size.area(), show_seconds_);
+    pacer_.showed(progress_.size.area(), show_seconds_ - reproject_seconds_);
+    if (glimpse_) pacer_.reprojected(glimpse_->history.area(), reproject_seconds_);
     return true;
 }
 
 bool Previewer::develop(const std::atomic<bool>* abandon) {
+    display_changed_ = true;
     Picture& picture = pictures_.back();
-    display_changed_ = !pipeline_.develop(resolved_, request_.display, picture.texture, abandon);
-    if (display_changed_) return false;
+    if (has_all_samples() || !denoiser_.colors().empty()) history_.let_go();
+    const bool records = history_is_behind_ && request_.keeps_history();
+    gl::Texture* const raw = resolved_glimpse_ ? &history_.raw_intake() : nullptr;
+    if (records && !pipeline_.record(resolved_, request_.display, history_.intake(), raw, abandon)) return false;
+    const double start = clock_();
+    if (records) update_history();
+    picture.has_history = history_.shows_through();
+    if (picture.has_history) {
+        pipeline_.develop(history_.shown(), resolved_, request_.display, picture.texture);
+    } else if (!pipeline_.develop(resolved_, request_.display, picture.texture, abandon)) {
+        return false;
+    }
+    if (records && resolved_glimpse_) reproject_seconds_ = clock_() - start;
+    display_changed_ = false;
     picture.revision = revision_;
     picture.samples = resolved_.samples;
     picture.divisor = resolved_divisor_;
@@ -190,6 +240,12 @@ bool Previewer::develop(const std::atomic<bool>* abandon) {
     picture.meter = pipeline_.meter();
     pictures_.publish();
     return true;
+}
+
+void Previewer::update_history() {
+    const CameraData camera = frame_params(request_.camera, request_.settings).camera;
+    resolved_glimpse_ ? history_.merge(camera, *resolved_glimpse_) : history_.replace(camera, resolved_.samples);
+    history_is_behind_ = false;
 }
 
 /// Returns whether new colours have come.
@@ -205,14 +261,18 @@ bool Previewer::tend_denoiser() {
 
 RenderStatus Previewer::status() {
     status_.transfer = buffer_->transfer();
-    status_.samples = divisor_ == 1 ? progress_.samples : 0;
+    status_.samples = divisor_ == 1 && !glimpse_ ? progress_.samples : 0;
     status_.denoising = denoiser_.running();
     if (status_.failed) return status_;
     status_.counts = device_->stats();
     status_.display_stages = pipeline_.stage_times();
     status_.display_stages.insert(status_.display_stages.begin(),
                                   {status_.transfer.interop ? "resolve" : "upload", resolve_seconds_});
-    status_.gl_bytes = buffer_->bytes() + pipeline_.bytes() + 3 * resolved_.size.area() * 4;
+    if (history_.shows_through()) {
+        status_.display_stages.insert(status_.display_stages.end() - 1, {"reproject", history_.seconds()});
+    }
+    const Size shown = history_.shows_through() ? history_.shown().size() : resolved_.size;
+    status_.gl_bytes = buffer_->bytes() + pipeline_.bytes() + history_.bytes() + 3 * shown.area() * 4;
     return status_;
 }
 
@@ -236,7 +296,7 @@ std::optional<Probe> Previewer::probe(Vec2 position) const {
 }
 
 std::optional<Image> Previewer::linear_image() const {
-    if (resolved_.samples == 0 || resolved_divisor_ > 1) return {};
+    if (resolved_.samples == 0 || !resolved_is_whole()) return {};
     const std::vector<PreviewPixel> pixels = buffer_->read(0, resolved_.size.area());
     const std::span<const Vec4> denoised = denoiser_.colors();
     Image image{resolved_.size.width, resolved_.size.height};

@@ -16,8 +16,11 @@ struct Request {
     double frame_seconds = 0.033;  ///< The target for the first picture after a change.
     double time_limit = 0;         ///< Seconds; 0 for none.
     bool paused = false;
+    /// Earlier pictures are carried along while the camera moves. Without it, the next picture holds none of them.
+    bool reproject = true;
 
     Size size() const { return {settings.width, settings.height}; }
+    bool keeps_history() const { return reproject && display.shows_light(); }
     bool operator==(const Request&) const = default;
 };
 
@@ -28,6 +31,20 @@ inline bool same_film(const Request& a, const Request& b) {
     settings.display = b.settings.display;
     return a.scene == b.scene && a.camera == b.camera && settings == b.settings &&
            (a.display.view == View::Cost) == (b.display.view == View::Cost);
+}
+
+/// Whether the two show the same light, if from other places or at other sizes.
+inline bool same_light(Request a, const Request& b) {
+    a.camera.name = b.camera.name;
+    a.camera.to_world = b.camera.to_world;
+    a.camera.fov_axis = b.camera.fov_axis;
+    a.camera.fov_degrees = b.camera.fov_degrees;
+    a.camera.orthographic_size = b.camera.orthographic_size;
+    a.camera.shift = b.camera.shift;
+    if (a.camera.aperture_radius == 0) a.camera.focus_distance = b.camera.focus_distance;
+    a.settings.width = b.settings.width;
+    a.settings.height = b.settings.height;
+    return same_film(a, b) && a.display.denoiser == b.display.denoiser;
 }
 
 struct RenderStatus {

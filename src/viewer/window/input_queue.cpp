@@ -22,7 +22,8 @@ int modifiers_after(const InputEvent& event) {
 bool is_typing(const ImGuiIO& io, const InputEvent& event) {
     if (event.kind == Kind::Text) return true;
     const bool printable = event.code >= GLFW_KEY_SPACE && event.code <= GLFW_KEY_WORLD_2;
-    return event.kind == Kind::Key && io.WantTextInput && printable && (event.modifiers & GLFW_MOD_CONTROL) == 0;
+    const bool in_field = io.WantTextInput && ImGui::IsAnyItemActive();  // The first outlasts the field by two frames.
+    return event.kind == Kind::Key && in_field && printable && (event.modifiers & GLFW_MOD_CONTROL) == 0;
 }
 
 void apply(ImGuiIO& io, const InputEvent& event) {

@@ -46,15 +46,27 @@ inline constexpr const char* kEyeShut = "\uf070";
 inline constexpr const char* kFile = "\uf016";
 inline constexpr const char* kFolder = "\uf07b";
 inline constexpr const char* kGlobe = "\uf0ac";
+inline constexpr const char* kGroup = "\uf114";
 inline constexpr const char* kHome = "\uf015";
 inline constexpr const char* kInfo = "\uf05a";
+inline constexpr const char* kLock = "\uf023";
+inline constexpr const char* kMagnet = "\uf076";
 inline constexpr const char* kMaterial = "\uf1fc";
+inline constexpr const char* kModel = "\uf1b3";
+inline constexpr const char* kMove = "\uf047";
 inline constexpr const char* kPause = "\uf04c";
 inline constexpr const char* kPlay = "\uf04b";
+inline constexpr const char* kPlus = "\uf067";
+inline constexpr const char* kRotate = "\uf01e";
+inline constexpr const char* kScale = "\uf065";
 inline constexpr const char* kSliders = "\uf1de";
+inline constexpr const char* kStar = "\uf005";
 inline constexpr const char* kSun = "\uf185";
 inline constexpr const char* kTexture = "\uf03e";
+inline constexpr const char* kTrash = "\uf014";
+inline constexpr const char* kUnlock = "\uf09c";
 inline constexpr const char* kUp = "\uf062";
+inline constexpr const char* kUpdate = "\uf021";
 inline constexpr const char* kWarning = "\uf071";
 }  // namespace icons
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "import/scene_file/shapes.h"
+
+namespace glint::viewer {
+
+/// A "box" or "rectangle" from -1 to 1.
+inline Mesh doubled_shape(const char* name) {
+    Mesh mesh = *scene_file::shape_mesh(name);
+    for (Vec3& position : mesh.positions) position *= 2;
+    return mesh;
+}
+
+}  // namespace glint::viewer
