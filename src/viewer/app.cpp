@@ -120,7 +120,10 @@ bool App::wait_for_news(double seconds) {
     }
     const bool had_notice = shows_notice(session);
     const bool delivered = session.inbox.deliver();
-    const bool looks_different = session.pictures.take() || (now() >= next_tick_ && tick());
+    const bool has_picture = session.pictures.take();
+    if (has_picture)
+        session.waiting_since = now();  // During a drag they keep coming, though none is of the latest view.
+    const bool looks_different = has_picture || (now() >= next_tick_ && tick());
     if (delivered || looks_different) frames_owed_ = max(frames_owed_, had_notice || shows_notice(session) ? 2 : 1);
     if (const std::string& advice = session.status.transfer.advice; !advice.empty() && !std::exchange(advised_, true)) {
         session.options.print("note: " + advice);
