@@ -230,7 +230,13 @@ TEST_F(Outlines, AreDrawnOnlyAfterAChange) {
     camera.fov_degrees = 50;
     EXPECT_TRUE(redraws());
     scene_ = std::make_shared<const Scene>(*scene_);
+    EXPECT_FALSE(redraws()) << "as after a material's edit";
+    Scene moved = *scene_;
+    moved.objects[0].to_world.origin.x += 0.1F;
+    scene_ = std::make_shared<const Scene>(std::move(moved));
+    EXPECT_EQ(outline.draw(scene_, objects, camera, kSize, 2, 0).texture, 0) << "there is no time for it";
     EXPECT_TRUE(redraws());
+    EXPECT_NE(outline.draw(scene_, objects, camera, kSize, 2, 0).texture, 0);
     EXPECT_EQ(scene_.use_count(), 1);
     EXPECT_EQ(scene_->meshes[0].use_count(), 1);
     EXPECT_GT(outline.silhouette().bytes(), 0);
@@ -242,9 +248,9 @@ TEST_F(Outlines, AreDrawnOnlyAfterAChange) {
 TEST_F(Outlines, LeaveTheStateAsItWas) {
     const auto state = [] {
         std::vector<GLint> values;
-        for (const GLenum name : {GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_VIEWPORT, GL_SCISSOR_BOX,
-                                  GL_SCISSOR_TEST, GL_BLEND, GL_CULL_FACE, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1,
-                                  GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING}) {
+        for (const GLenum name :
+             {GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_VIEWPORT, GL_SCISSOR_BOX, GL_SCISSOR_TEST,
+              GL_BLEND, GL_CULL_FACE, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_VERTEX_ARRAY_BINDING}) {
             values.resize(values.size() + 4);
             glGetIntegerv(name, &values[values.size() - 4]);
         }

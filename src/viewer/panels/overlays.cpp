@@ -79,9 +79,12 @@ void selection_outline(Session& session, const Canvas& canvas) {
     const std::shared_ptr<const Selected> selected = session.selected();
     if (selected->active != nullptr && selected->active->id == session.through) return;
     const Size size{uint32_t(canvas.box.GetWidth()), uint32_t(canvas.box.GetHeight())};
+    // On software GL a dense outline takes as long as the picture, which comes first.
+    const bool is_changing = !session.status.failed && (!session.picture_is_current() || session.picture().divisor > 1);
+    const double most_seconds = is_changing ? session.preferences.frame_target_ms / 4000 : kInfinity;
     try {
-        const auto [texture, low, high, uv_low, uv_high] =
-            session.outline.draw(selected->scene, selected->objects, session.document.camera(), size, scaled(3) / 2);
+        const auto [texture, low, high, uv_low, uv_high] = session.outline.draw(
+            selected->scene, selected->objects, session.document.camera(), size, scaled(3) / 2, most_seconds);
         if (texture != 0)
             ui::draw_image({canvas.to_screen(low), canvas.to_screen(high)}, texture, 0, {uv_low.x, uv_low.y},
                            {uv_high.x, uv_high.y});

@@ -37,7 +37,7 @@ bool DisplayPipeline::develop(const ResolvedFilm& film, const DisplayOptions& op
 
 bool DisplayPipeline::record(const ResolvedFilm& film, const DisplayOptions& options, Layer& layer, gl::Texture* raw,
                              const std::atomic<bool>* abandon) {
-    if (!choose_source(film, options, abandon)) return false;
+    if (!choose_source(film, options, abandon) || (abandon != nullptr && *abandon)) return false;
     const gl::Program& shader = program(
         "history_record.comp", fmt::format("#define SOURCE {}\n#define KEEPS_RAW {}\n", int(source_), raw != nullptr));
     if (raw != nullptr) {

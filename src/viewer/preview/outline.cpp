@@ -1,5 +1,8 @@
 #include "viewer/preview/outline.h"
 
+#include <utility>
+
+#include "base/stopwatch.h"
 #include "viewer/model/navigation.h"
 
 namespace glint::viewer {
@@ -30,16 +33,20 @@ uint32_t tiles_across(int pixels) { return (pixels + kTileSide - 1) / kTileSide;
 
 Outline::Overlay Outline::draw(const std::shared_ptr<const Scene>& scene,
                                const std::shared_ptr<const std::vector<uint32_t>>& objects, const Camera& camera,
-                               Size size, float thickness_pixels) {
+                               Size size, float thickness_pixels, double most_seconds) {
     if (!is_same(scene_, scene) || !is_same(objects_, objects)) {
-        view_.reset();
-        scene&& objects ? silhouette_.select(*scene, *objects) : silhouette_.select({}, {});
+        const std::optional<View> drawn = std::exchange(view_, std::nullopt);
+        if (!(scene && objects ? silhouette_.select(*scene, *objects) : silhouette_.select({}, {}))) view_ = drawn;
         scene_ = scene;
         objects_ = objects;
     }
     if (size.area() == 0 || !(thickness_pixels > 0)) return {};
     const View view{Projector(camera, size).camera(), drawn_size(size), min(thickness_pixels, kThickest)};
-    if (view != view_) overlay_ = draw_view(view);
+    if (view == view_) return overlay_;
+    if (seconds_ > most_seconds) return {};
+    const Stopwatch watch;
+    overlay_ = draw_view(view);
+    seconds_ = watch.seconds();
     view_ = view;
     return overlay_;
 }

@@ -14,9 +14,10 @@ public:
     };
 
     /// `size` is the picture's on the screen, in pixels. The line lies outside the silhouette, and is at most 8 pixels
-    /// thick. Nothing is drawn anew while the arguments stay the same. Throws a DeviceError if GL fails.
+    /// thick. It is drawn anew only if it would differ, and is left out if that last took more than `most_seconds`.
+    /// Throws a DeviceError if GL fails.
     Overlay draw(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const std::vector<uint32_t>>& objects,
-                 const Camera& camera, Size size, float thickness_pixels);
+                 const Camera& camera, Size size, float thickness_pixels, double most_seconds = kInfinity);
 
     const Silhouette& silhouette() const { return silhouette_; }
 
@@ -36,6 +37,7 @@ private:
     std::weak_ptr<const std::vector<uint32_t>> objects_;
     std::optional<View> view_;
     Overlay overlay_;
+    double seconds_ = 0;
 
     Silhouette silhouette_;
     std::unique_ptr<gl::Program> find_tiles_, draw_tiles_;

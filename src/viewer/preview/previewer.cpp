@@ -223,8 +223,12 @@ bool Previewer::develop(const std::atomic<bool>* abandon) {
     const bool records = history_is_behind_ && request_.keeps_history();
     gl::Texture* const raw = resolved_glimpse_ ? &history_.raw_intake() : nullptr;
     if (records && !pipeline_.record(resolved_, request_.display, history_.intake(), raw, abandon)) return false;
+    // On software GL, each stage of a large picture takes as long as a small one does in all.
+    const auto is_abandoned = [&] { return abandon != nullptr && *abandon; };
+    if (is_abandoned()) return false;
     const double start = clock_();
     if (records) update_history();
+    if (is_abandoned()) return false;
     picture.has_history = history_.shows_through();
     if (picture.has_history) {
         pipeline_.develop(history_.shown(), resolved_, request_.display, picture.texture);

@@ -49,7 +49,7 @@ Silhouette::Silhouette(size_t most_triangles)
                       : is_software_gl()  ? kMostTrianglesInSoftware
                                           : kMostTrianglesOnACard) {}
 
-void Silhouette::select(const Scene& scene, std::span<const uint32_t> objects) {
+bool Silhouette::select(const Scene& scene, std::span<const uint32_t> objects) {
     std::map<uint32_t, std::vector<Affine>> by_mesh;
     std::vector<Affine> spheres, disks, boxes;
     for (const uint32_t index : objects) {
@@ -61,8 +61,12 @@ void Silhouette::select(const Scene& scene, std::span<const uint32_t> objects) {
         if (object.shape == Shape::Mesh && !scene.meshes[object.mesh]->triangles.empty())
             by_mesh[object.mesh].push_back(object.to_world);
     }
-    batches_.clear();
-    instances_.clear();
+    const std::vector<Batch> batches = std::exchange(batches_, {});
+    const std::vector<Affine> instances = std::exchange(instances_, {});
+    const bool has_same_meshes = std::ranges::all_of(by_mesh, [&](const auto& placed) {
+        const auto kept = meshes_.find(scene.meshes[placed.first].get());
+        return kept != meshes_.end() && !kept->second.mesh.expired();
+    });
     bounds_ = {};
     add_meshes(scene, by_mesh, boxes);
     add_batch(Figure::Sphere, nullptr, spheres);
@@ -70,6 +74,7 @@ void Silhouette::select(const Scene& scene, std::span<const uint32_t> objects) {
     add_batch(Figure::Box, nullptr, boxes);
     instance_buffer_ = instances_.empty() ? nullptr : buffer_of(instances_);
     gl::check("outlining the selection");
+    return !has_same_meshes || batches != batches_ || instances != instances_;
 }
 
 void Silhouette::add_meshes(const Scene& scene, std::map<uint32_t, std::vector<Affine>>& placed,

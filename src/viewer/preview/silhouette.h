@@ -23,8 +23,8 @@ public:
     /// Past `most_triangles`, the costliest meshes are drawn as their boxes. By default it suits the driver.
     explicit Silhouette(size_t most_triangles = 0);
 
-    /// Hidden objects, and numbers that the scene lacks, are left out.
-    void select(const Scene& scene, std::span<const uint32_t> objects);
+    /// Hidden objects, and numbers that the scene lacks, are left out. Returns whether it may look different now.
+    bool select(const Scene& scene, std::span<const uint32_t> objects);
     /// Returns a rectangle that holds the objects and `margin` pixels around them. Only there is `coverage` valid.
     PixelRectangle draw(const CameraData& camera, Size size, int margin);
 
@@ -49,6 +49,8 @@ private:
         const KeptMesh* mesh;
         GLuint first;
         GLsizei count;
+
+        bool operator==(const Batch&) const = default;
     };
 
     void add_meshes(const Scene& scene, std::map<uint32_t, std::vector<Affine>>& placed, std::vector<Affine>& boxes);
