@@ -176,6 +176,12 @@ TEST_F(Editing, AHighlightFallsWhereItIsPut) {
     EXPECT_THAT(scene.objects[1].to_world.z, Near(Vec3{-1, 0, 0}));
 }
 
+TEST_F(Editing, AFarPositionKeepsItsMillimetres) {
+    start(R"("objects": [{"shape": "box", "position": [512345.678, 312.5, 5432109.876]}])");
+    move("1", {.origin = {7.77, 0, -3.21}});
+    EXPECT_THAT(text(), HasSubstr(R"("position": [512353.448, 312.5, 5432106.666])"));
+}
+
 TEST_F(Editing, AFarModelTurnsInPlace) {
     folder.write("far.obj", "v 5000000 0 0\nv 5000002 0 0\nv 5000000 2 0\nf 1 2 3\n");
     start(R"("objects": [{"model": "far.obj"}])");

@@ -197,7 +197,8 @@ TEST_F(Anchors, ASceneFileLinesUpModelsShapesLightsAndCameras) {
         for (const Vec3 ahead : {each.objects[3].to_world.z, each.lights[0].direction, -each.cameras[0].to_world.z})
             EXPECT_THAT(ahead, IsNear(0.6, 0, 0.8));
     }
-    EXPECT_THAT(read_file(folder / "saved.json"), HasSubstr(R"("position": [512353.448, 312.5, 5432106.666])"));
+    EXPECT_THAT(read_file(folder / "saved.json"), HasSubstr(R"("position": [)" + text(next) + "]"))
+        << "as it was typed";
 }
 
 TEST_F(Anchors, AFarModelCanBeBroughtHome) {

@@ -33,6 +33,7 @@ def chair() -> str:
     """A seat and a back, red or in one variant green."""
     points = [CORNERS[side[i]] for side in SIDES for i in (0, 1, 2, 0, 2, 3)]
     data = b"".join(struct.pack("<3f", *point) for point in points)
+    encoded = base64.b64encode(data).decode()
     mapping = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
     colors = [0.8, 0, 0, 1], [0, 0.6, 0, 1]
     return json.dumps(
@@ -48,9 +49,7 @@ def chair() -> str:
             "extensions": {"KHR_materials_variants": {"variants": [{"name": "moss"}]}},
             "accessors": [{"bufferView": 0, "componentType": 5126, "count": len(points), "type": "VEC3"}],
             "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-            "buffers": [
-                {"byteLength": len(data), "uri": "data:application/gltf-buffer;base64," + base64.b64encode(data).decode()}
-            ],
+            "buffers": [{"byteLength": len(data), "uri": "data:application/gltf-buffer;base64," + encoded}],
         }
     )
 

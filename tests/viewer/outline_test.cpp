@@ -46,7 +46,7 @@ std::vector<float> coverage_in(const Silhouette& silhouette, const PixelRectangl
     const Pixels pixels = area.empty() ? Pixels{} : silhouette.coverage().read();
     for (int y = area.top; y < area.bottom; ++y) {
         for (int x = area.left; x < area.right; ++x)
-            coverage[y * kSize.width + x] = float(pixels.rgba[4 * (y * kSize.width + x)]) / 255;
+            coverage[y * kSize.width + x] = float(pixels.rgba[size_t{4} * (y * kSize.width + x)]) / 255;
     }
     return coverage;
 }

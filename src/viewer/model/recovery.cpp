@@ -61,6 +61,7 @@ void RecoverySlot::write(const Scene& scene, const EditedFile& source) {
         lock_.emplace(std::move(*lock));
     save_scene(scene, scene_file());
     std::vector<std::string> folders;
+    folders.reserve(source.allow_paths.size());
     for (const fs::path& allowed : source.allow_paths) folders.push_back(json_string(fs::absolute(allowed).string()));
     replace_file(folder_ / kRecord,
                  object_text({{"version", std::to_string(kVersion)},

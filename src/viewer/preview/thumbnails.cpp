@@ -80,7 +80,7 @@ GLuint Thumbnails::ask(ThumbnailSubject subject, Identity identity) {
     return ready.texture.id();
 }
 
-Thumbnails::Entry& Thumbnails::enqueue(ThumbnailSubject subject, Identity identity) {
+Thumbnails::Entry& Thumbnails::enqueue(ThumbnailSubject&& subject, Identity identity) {
     std::erase_if(queue_, [&](const Entry* waiting) {
         const bool outdated = waiting->identity == identity || !is_wanted(*waiting);
         if (outdated) erase(waiting);

@@ -44,7 +44,7 @@ private:
     };
 
     GLuint ask(ThumbnailSubject subject, Identity identity);
-    Entry& enqueue(ThumbnailSubject subject, Identity identity);
+    Entry& enqueue(ThumbnailSubject&& subject, Identity identity);
     void make_room();
     void erase(const Entry* entry);
     bool is_wanted(const Entry& entry) const;
