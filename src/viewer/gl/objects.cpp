@@ -35,6 +35,16 @@ void check(const char* activity) {
     if (error != GL_NO_ERROR) throw DeviceError(fmt::format("OpenGL error {:#x} while {}", error, activity));
 }
 
+void check_linked(GLuint program, std::string_view file, std::string_view messages) {
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked == GL_TRUE) return;
+    char log[2048] = "";
+    glGetProgramInfoLog(program, sizeof log, nullptr, log);
+    glDeleteProgram(program);
+    throw DeviceError(fmt::format("the OpenGL driver cannot compile shaders/{}: {}{}", file, messages, log));
+}
+
 Buffer::Buffer(size_t bytes) : bytes_(bytes) {
     glGenBuffers(1, &id_);
     glBindBuffer(GL_COPY_WRITE_BUFFER, id_);
@@ -119,13 +129,7 @@ Program::Program(const std::string& file, const std::string& definitions) {
     const std::string source = "#version 430 core\n" + definitions + with_includes(file);
     const char* text = source.c_str();
     id_ = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(id_, GL_LINK_STATUS, &linked);
-    if (linked == GL_TRUE) return;
-    char log[2048] = "";
-    glGetProgramInfoLog(id_, sizeof log, nullptr, log);
-    glDeleteProgram(id_);
-    throw DeviceError(fmt::format("the OpenGL driver cannot compile shaders/{}: {}", file, log));
+    check_linked(id_, file);
 }
 
 Program::~Program() { glDeleteProgram(id_); }

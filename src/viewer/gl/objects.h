@@ -15,6 +15,8 @@ namespace glint::viewer::gl {
 
 /// Throws a DeviceError if GL has recorded an error, such as running out of memory.
 void check(const char* activity);
+/// Deletes a program that has not linked, and throws a DeviceError with these messages and its own.
+void check_linked(GLuint program, std::string_view file, std::string_view messages = {});
 
 struct Immovable {
     Immovable() = default;

@@ -1,8 +1,5 @@
 #include "viewer/gl/raster.h"
 
-#include <fmt/core.h>
-
-#include "base/error.h"
 #include "viewer/embedded.h"
 
 namespace glint::viewer::gl {
@@ -31,13 +28,7 @@ RasterProgram::RasterProgram(const std::string& file, const std::string& definit
     std::string messages = attach(id_, GL_VERTEX_SHADER, "#define VERTEX\n" + body);
     messages += attach(id_, GL_FRAGMENT_SHADER, body);
     glLinkProgram(id_);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(id_, GL_LINK_STATUS, &linked);
-    if (linked == GL_TRUE) return;
-    char log[2048] = "";
-    glGetProgramInfoLog(id_, sizeof log, nullptr, log);
-    glDeleteProgram(id_);
-    throw DeviceError(fmt::format("the OpenGL driver cannot compile shaders/{}: {}{}", file, messages, log));
+    check_linked(id_, file, messages);
 }
 
 RasterProgram::~RasterProgram() { glDeleteProgram(id_); }
