@@ -30,7 +30,7 @@ glint_install_output(glint.fish ${share}/fish/vendor_completions.d "completion f
 
 install(DIRECTORY assets/cornell-box assets/still-life DESTINATION ${share}/glint/assets
     PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md LICENSE NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 if(GLINT_VIEWER)
     install(FILES packaging/glint.desktop DESTINATION ${share}/applications)

@@ -1,4 +1,4 @@
 glint_library(base
-    SOURCES descriptor.cpp destination.cpp diagnostics.cpp file_lock.cpp file_plan.cpp files.cpp free_memory.cpp
-        json.cpp json_draft.cpp replacement.cpp shared_library.cpp short_paths.cpp text.cpp
+    SOURCES child_process.cpp descriptor.cpp destination.cpp diagnostics.cpp file_lock.cpp file_plan.cpp files.cpp
+        free_memory.cpp json.cpp json_draft.cpp replacement.cpp shared_library.cpp short_paths.cpp text.cpp
     LINKS fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})

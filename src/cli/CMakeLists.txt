@@ -15,6 +15,7 @@ glint_library(cli
         merge.cpp
         parser.cpp
         render.cpp
+        results.cpp
         signals.cpp
         test.cpp
         usage.cpp

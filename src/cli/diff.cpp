@@ -1,94 +1,115 @@
 #include <fmt/core.h>
 
-#include "base/error.h"
-#include "base/file_plan.h"
-#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "regression/describe.h"
-#include "regression/heat_map.h"
-#include "regression/reports.h"
+#include "cli/results.h"
+#include "compare/words.h"
+#include "regression/file_diff.h"
+#include "regression/report/reports.h"
 #include "settings/option_values.h"
 #include "task/image_output.h"
 
 namespace glint {
 namespace {
 
-namespace fs = std::filesystem;
+constexpr const char* kName = "glint diff";
 
 struct DiffArguments {
-    std::string a, b;
-    CompareSettings settings;
+    DiffJob job;
+    ReportFiles reports;
     bool tunes_noise_test = false, json = false;
-    std::optional<fs::path> heat_map, report;
 };
 
-void check(const DiffArguments& arguments) {
-    const CompareSettings& settings = arguments.settings;
-    if (int(settings.exact) + int(settings.metric || settings.threshold) + int(arguments.tunes_noise_test) > 1) {
+void check(const DiffArguments& arguments, const std::vector<DiffPair>& pairs) {
+    const DiffJob& job = arguments.job;
+    const CompareSettings& settings = job.compare;
+    if (int(settings.exact) + int(settings.plain.any()) + int(settings.pixels.any()) + int(arguments.tunes_noise_test) >
+        1) {
         throw InputError(
-            "choose one way to compare: --exact, or --metric and --threshold, or --false-alarm-rate and --tolerance");
+            "choose one way to compare: --exact; --metric and the thresholds; --fail, --fail-percent and --hard-fail; "
+            "or --false-alarm-rate and --tolerance");
     }
     FilePlan plan;
-    for (const std::string& image : {arguments.a, arguments.b}) plan.read(image, "an image to compare");
+    for (const DiffPair& pair : pairs) plan_pair(plan, pair);
     if (arguments.json) plan.write("-", "the JSON");
-    if (arguments.heat_map) plan.write(*arguments.heat_map, "the heat map");
-    if (arguments.report) plan.write(*arguments.report, "the report");
-    if (arguments.heat_map) check_image_destination(*arguments.heat_map);
-    if (arguments.report) check_writable(*arguments.report);
-}
-
-Comparison compare_naming_files(const DiffArguments& arguments, const Image& a, const Image& b) {
-    try {
-        return compare(a, b, arguments.settings);
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{} and {}: {}", arguments.a, arguments.b, error.what()));
+    arguments.reports.plan(plan);
+    for (const auto& image : {job.heat_map, job.difference}) {
+        if (image && !job.pairs_folders()) check_image_destination(*image);
     }
 }
 
-void write_report(const DiffArguments& arguments, const Image& a, const Image& b, const Comparison& comparison) {
-    const TestResult test{.name = arguments.b,
-                          .scene = arguments.b,
-                          .reference = arguments.a,
-                          .outcome = comparison.differ ? Outcome::Failed : Outcome::Passed,
-                          .summary = "the images " + verdict(comparison),
-                          .notes = comparison.notes,
-                          .comparison = comparison,
-                          .pictures = pack_pictures(&a, b, &comparison)};
-    replace_file(*arguments.report, html_report({.name = "glint diff", .tests = {test}}));
+void print_pair(std::FILE* text, const DiffArguments& arguments, const SuiteResult& results) {
+    const TestResult& result = results.tests.front();
+    for (const std::string& note : results.notes) print_line("note: " + note);
+    for (const std::string& note : result.notes) print_line(note);
+    if (result.outcome == Outcome::Error) return print_line("error: " + result.summary);
+    if (arguments.json) return fmt::print("{}", json_report(arguments.job.a, arguments.job.b, *result.comparison));
+    fmt::print(text, "The images {}.\n", verdict(*result.comparison));
+    for (const std::string& line : details(*result.comparison)) fmt::print(text, "  {}\n", printable(line));
 }
 
 int diff(const DiffArguments& arguments) {
-    check(arguments);
-    const Image a = read_image(arguments.a), b = read_image(arguments.b);
-    const Comparison comparison = compare_naming_files(arguments, a, b);
-    for (const std::string& note : comparison.notes) print_line("note: " + note);
-    if (arguments.heat_map) {
-        Image heat = heat_map(comparison);
-        write_images(image_outputs({&*arguments.heat_map, 1}, {}), heat, {{0, ToneMap::Srgb}});
+    const DiffJob& job = arguments.job;
+    const ReportFiles& reports = arguments.reports;
+    SuiteResult results{.name = kName, .false_alarm_rate = job.compare.noise.false_alarm_rate};
+    const std::vector<DiffPair> pairs = job.pairs(results.notes);
+    check(arguments, pairs);
+    reports.begin(kName);
+    std::FILE* text = stream_for_text({job.heat_map, job.difference, reports.html, reports.junit, reports.markdown});
+    for (const DiffPair& pair : pairs) {
+        results.tests.push_back(job.run(pair, pairs.size()));
+        if (job.pairs_folders() && !arguments.json) print_test_result(text, results.tests.back(), false);
     }
-    if (arguments.report) write_report(arguments, a, b, comparison);
-    if (arguments.json) {
-        fmt::print("{}", json_report(arguments.a, arguments.b, comparison));
+    reports.write(results);
+    if (!job.pairs_folders()) {
+        print_pair(text, arguments, results);
+    } else if (arguments.json) {
+        fmt::print("{}", json_report(results));
     } else {
-        std::FILE* text = stream_for_text({arguments.heat_map, arguments.report});
-        fmt::print(text, "The images {}.\n", verdict(comparison));
-        for (const std::string& line : details(comparison)) fmt::print(text, "  {}\n", line);
+        print_summary(text, results);
     }
-    return comparison.differ ? kExitDifference : kExitSuccess;
+    return exit_status(results);
+}
+
+void add_ways_to_compare(Command& command, CompareSettings& settings, bool& tunes_noise_test) {
+    const auto tune = [&tunes_noise_test](double& target, double low, double high) {
+        return [&tunes_noise_test, &target, low, high](const std::string& text) {
+            target = parse_real_number(text, low, high);
+            tunes_noise_test = true;
+        };
+    };
+    const auto limit = [](std::optional<double>& target, double high = kLargestNumber) {
+        return [&target, high](const std::string& text) { target = parse_real_number(text, 0, high); };
+    };
+    command.option("--false-alarm-rate", "P", "The most often that noise may be taken for a change (0.01)",
+                   tune(settings.noise.false_alarm_rate, 1e-12, 0.5));
+    command.option("--tolerance", "R", "A relative change to let pass, however certain (0.0001)",
+                   tune(settings.noise.tolerance, 0, 1));
+    command.option(
+        "--metric", "NAME", "Compare by the mean of flip, rmse, relmse or psnr",
+        [&settings](const std::string& text) { settings.plain.metric = Metric(parse_choice(text, kMetricNames)); });
+    command.option("--threshold", "X", "The metric's limit (flip 0.01, rmse 0.01, relmse 0.001, psnr 40)",
+                   limit(settings.plain.threshold));
+    command.option("--region-threshold", "X", "The most FLIP in any 4x4 pixels (0.025, unless a metric is named)",
+                   limit(settings.plain.region_threshold, 1));
+    command.option("--fail", "X", "A pixel fails if a channel differs by more", limit(settings.pixels.fail));
+    command.option("--fail-percent", "P", "So many of the pixels may fail (0)",
+                   limit(settings.pixels.fail_percent, 100));
+    command.option("--hard-fail", "X", "No pixel may differ by more", limit(settings.pixels.hard_fail));
+    command.flag("--exact", "Compare every channel bit for bit", settings.exact);
+    command
+        .option("--channels", "NAME,...", "Compare only these channels or layers, such as R,G,B,depth",
+                [&settings](const std::string& text) {
+                    for (const std::string_view name : split_value(text, ',')) settings.channels.emplace_back(name);
+                })
+        .repeated = true;
 }
 
 }  // namespace
 
 Command diff_command() {
     const auto arguments = std::make_shared<DiffArguments>();
-    CompareSettings& settings = arguments->settings;
-    const auto tune = [&given = arguments->tunes_noise_test](double& target, double low, double high) {
-        return [&given, &target, low, high](const std::string& text) {
-            target = parse_real_number(text, low, high);
-            given = true;
-        };
-    };
+    DiffJob& job = arguments->job;
     Command command{.name = "diff",
                     .summary = "Test whether two renders differ by more than their noise",
                     .footer =
@@ -96,24 +117,24 @@ Command diff_command() {
                         "Examples:\n"
                         "  glint render scene.obj --aov variance -o after.exr\n"
                         "  glint diff before.exr after.exr --heat-map heat.png\n"
+                        "  glint diff --seeds eight-before eight-after\n"
+                        "  glint diff old-frames new-frames --fail 0.004 --fail-percent 1\n"
                         "  glint diff cycles.png glint.png --metric psnr --threshold 35"};
-    command.positional("A", "The reference image", store(arguments->a));
-    command.positional("B", "The image to test", store(arguments->b));
-    command.option("--false-alarm-rate", "P", "The most often that noise may be taken for a change (0.01)",
-                   tune(settings.noise.false_alarm_rate, 1e-12, 0.5));
-    command.option("--tolerance", "R", "A relative change to let pass, however certain (0.0001)",
-                   tune(settings.noise.tolerance, 0, 1));
-    command.option(
-        "--metric", "NAME", "Compare by flip, rmse, relmse or psnr; without variance, flip",
-        [&settings](const std::string& text) { settings.metric = Metric(parse_choice(text, kMetricNames)); });
-    command.option("--threshold", "X", "The metric's limit (flip 0.01, rmse 0.01, relmse 0.001, psnr 40)",
-                   [&settings](const std::string& text) { settings.threshold = parse_real_number(text, 0); });
-    command.flag("--exact", "Compare every channel bit for bit", settings.exact);
-    command.option("--heat-map", "FILE", "Write an image of where they differ", store(arguments->heat_map));
-    command.option("--report", "FILE", "Write an HTML page with a wipe, the heat map and zoom",
-                   store(arguments->report));
+    command.positional("A", "The reference image, or a folder of them", store(job.a));
+    command.positional("B", "The image to test, or a folder of them", store(job.b));
+    command.flag("--seeds", "A and B are folders of independent renders of one image, by any renderer", job.seeds);
+    add_ways_to_compare(command, job.compare, arguments->tunes_noise_test);
+    command.option("--heat-map", "FILE", "Write an image of where they differ; for folders, a folder",
+                   store(job.heat_map));
+    command.option("--difference", "FILE", "Write B less A; for folders, a folder", store(job.difference));
+    command.option("--difference-scale", "X", "Multiply that image by this (1)",
+                   [&job](const std::string& text) { job.difference_scale = float(parse_positive_number(text)); });
+    add_report_options(command, arguments->reports);
     command.flag("--json", "Print the result as JSON", arguments->json);
-    command.run = [arguments] { return diff(*arguments); };
+    command.run = [arguments] {
+        arguments->job.keeps_pictures = arguments->reports.html.has_value();
+        return withdrawing_reports_on_error(arguments->reports, kName, [&] { return diff(*arguments); });
+    };
     return command;
 }
 

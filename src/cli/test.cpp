@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/text.h"
+#include "base/destination.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "regression/describe.h"
-#include "regression/reports.h"
+#include "cli/results.h"
+#include "cli/signals.h"
+#include "regression/report/reports.h"
+#include "regression/selection.h"
 #include "regression/suite_files.h"
 #include "render/devices.h"
-#include "task/sequence.h"
+#include "settings/option_values.h"
 
 namespace glint {
 namespace {
@@ -18,136 +18,147 @@ namespace fs = std::filesystem;
 
 struct TestArguments {
     fs::path suite;
-    std::vector<std::string> filters;
+    TestSelection selection;
     bool update = false, update_all = false, list = false, json = false, verbose = false;
-    std::optional<fs::path> junit, report, failures;
+    ReportFiles reports;
+    std::optional<fs::path> failures;
     RenderOptions options;
 };
 
-/// Each filter must select something, so that a slip of the finger cannot turn tests off.
-std::vector<SuiteTest> selected_tests(const Suite& suite, const std::vector<std::string>& filters) {
-    if (filters.empty()) return suite.tests;
-    std::vector<SuiteTest> tests;
-    std::set<std::string> unused(filters.begin(), filters.end());
-    for (const SuiteTest& test : suite.tests) {
-        const auto matches = [&](const std::string& filter) { return matches_filter(test.name, filter); };
-        if (std::ranges::any_of(filters, matches)) tests.push_back(test);
-        std::erase_if(unused, matches);
+bool is_interrupted() { return interrupt_status() != 0; }
+
+/// Opens a device only for tests that glint renders.
+class Renderers {
+public:
+    Renderers(const TestArguments& arguments, const std::vector<SuiteTest>& tests)
+        : folder_(arguments.suite.parent_path()) {
+        if (std::ranges::all_of(tests, &SuiteTest::has_command)) return;
+        glint_.emplace(printing_diagnostics([&](Diagnostics& said) { return open_device(arguments.options, said); }));
     }
-    if (unused.empty()) return tests;
-    throw InputError(
-        fmt::format("{}: no test matches {}; --list names them", suite.path.string(), quote(*unused.begin())));
-}
 
-TestRender render_test(Renderer& renderer, ImportCache& cache, const RenderTask& task) {
-    Diagnostics diagnostics;
-    const Shot shot = Sequence(task, diagnostics, cache, /*check_outputs=*/false).shot(0);
-    TestRender result{.encoding = image_encoding(shot.scene, shot.options)};
-    for (const Diagnostic& entry : diagnostics.entries()) {
-        if (entry.severity == Severity::Warning) result.warnings.push_back(to_string(entry));
+    std::string device() {
+        return glint_ ? fmt::format("{} ({})", glint_->device().id(), glint_->device().description()) : "";
     }
-    ProgressBar bar;
-    const RenderHooks hooks{.progress =
-                                [&](const RenderProgress& progress) {
-                                    bar.update(progress.fraction, progress.seconds, task.scene.filename().string());
-                                },
-                            .warn = [&](const std::string& text) { result.warnings.push_back("warning: " + text); }};
-    result.image = renderer.render(shot.scene, shot.options, hooks).image;
-    return result;
+
+    TestRender render(const SuiteTest& test, const RenderOptions& options) {
+        if (is_interrupted()) throw Interrupted();
+        if (test.has_command()) return render_with_command(test, options.seed.value_or(0), folder_, is_interrupted);
+        ProgressBar bar;
+        const auto show = [&](const RenderProgress& progress) {
+            bar.update(progress.fraction, progress.seconds, test.name);
+        };
+        return render_with_glint(test, options, *glint_, cache_, {.progress = show, .interrupted = is_interrupted});
+    }
+
+private:
+    fs::path folder_;
+    std::optional<Renderer> glint_;
+    ImportCache cache_;
+};
+
+/// JUnit can only name images, so they need a folder.
+std::optional<fs::path> failures_folder(const TestArguments& arguments) {
+    const std::optional<fs::path>& junit = arguments.reports.junit;
+    if (arguments.failures || !junit || is_stream(*junit)) return arguments.failures;
+    return junit->parent_path() / (junit->stem().string() + "-images");
 }
 
-void print_result(std::FILE* text, const TestResult& result, bool verbose) {
-    fmt::print(text, "{:8}{}: {}\n", to_string(result.outcome), printable(result.name), printable(result.summary));
-    const bool in_full = verbose || result.outcome <= Outcome::Error;
-    for (const std::string& line : in_full ? details(result) : result.notes)
-        fmt::print(text, "{:10}{}\n", "", printable(line));
-    std::fflush(text);
-}
-
-void write_reports(std::FILE* text, const TestArguments& arguments, const SuiteResult& results) {
-    if (arguments.junit) replace_file(*arguments.junit, junit_report(results));
-    if (arguments.report) replace_file(*arguments.report, html_report(results));
-    fmt::print(text, "{}",
-               arguments.json ? json_report(results) : fmt::format("{} on {}\n", tally(results), results.device));
-}
-
-void check_files(const TestArguments& arguments, const Suite& suite, const std::vector<SuiteTest>& tests,
-                 const RunSettings& settings) {
+void prepare_files(const TestArguments& arguments, const Suite& suite, const std::vector<SuiteTest>& tests,
+                   const RunSettings& settings) {
     FilePlan plan;
-    bool replaces = false;
     if (arguments.json) plan.write("-", "the JSON");
-    if (arguments.junit) replaces |= plan.write(*arguments.junit, "the JUnit report");
-    if (arguments.report) replaces |= plan.write(*arguments.report, "the HTML report");
+    const bool replaces = arguments.reports.plan(plan);
     plan_suite(plan, replaces, suite, tests, settings);
-    for (const std::optional<fs::path>& output : {arguments.junit, arguments.report}) {
-        if (output) check_writable(*output);
-    }
+    arguments.reports.begin(suite.path);
+    if (settings.failures_folder) remove_earlier_failures(tests, *settings.failures_folder);
 }
 
-int run_tests(const TestArguments& arguments, const Suite& suite, std::vector<SuiteTest> tests) {
+int run_tests(const TestArguments& arguments) {
+    const Suite suite = read_suite(arguments.suite);
+    const std::vector<SuiteTest> tests = select_tests(suite, arguments.selection);
+    const ReportFiles& reports = arguments.reports;
     RunSettings settings{.suite = suite.path,
                          .update = arguments.update_all ? Update::All
                                    : arguments.update   ? Update::Changed
                                                         : Update::Nothing,
-                         .keeps_pictures = arguments.report.has_value(),
-                         .failures_folder = arguments.failures};
-    check_files(arguments, suite, tests, settings);
-    Renderer renderer(printing_diagnostics([&](Diagnostics& said) { return open_device(arguments.options, said); }));
-    ImportCache cache;
-    settings.render = [&](const RenderTask& task) { return render_test(renderer, cache, task); };
-    std::FILE* text = arguments.json ? stdout : stream_for_text({arguments.junit, arguments.report});
-    SuiteResult results{suite.path.string(),
-                        fmt::format("{} ({})", renderer.device().id(), renderer.device().description()),
-                        suite.false_alarm_rate};
-    bool device_failed = false;
-    for (SuiteTest& test : tests) {
-        if (arguments.options.seed) test.options.seed = arguments.options.seed;
+                         .keeps_pictures = reports.html.has_value(),
+                         .failures_folder = failures_folder(arguments),
+                         .seed = arguments.options.seed};
+    prepare_files(arguments, suite, tests, settings);
+    Renderers renderers(arguments, tests);
+    settings.render = [&](const SuiteTest& test, const RenderOptions& options) {
+        return renderers.render(test, options);
+    };
+    std::FILE* text = arguments.json ? stdout : stream_for_text({reports.junit, reports.html, reports.markdown});
+    SuiteResult results{suite.path, renderers.device(), suite.false_alarm_rate};
+    if (const TestSelection& chosen = arguments.selection; chosen.shards > 1) {
+        results.notes.push_back(fmt::format("this is shard {} of {}", chosen.shard + 1, chosen.shards));
+    }
+    int status = kExitSuccess;
+    defer_signals();
+    for (size_t i = 0; i < tests.size() && status <= kExitFailure; ++i) {
+        const SuiteTest& test = tests[i];
         try {
             results.tests.push_back(run_test(test, settings));
         } catch (const DeviceError& error) {
             results.tests.push_back({test.name, test.scene, test.reference, Outcome::Error, error.what()});
-            device_failed = true;
+            status = kExitFailure;
+        } catch (const Interrupted&) {
+            results.tests.push_back(unfinished(
+                fmt::format("it was interrupted with {} of {} tests to go", tests.size() - i, tests.size())));
+            status = interrupt_status();
         }
-        if (!arguments.json) print_result(text, results.tests.back(), arguments.verbose);
+        if (!arguments.json) print_test_result(text, results.tests.back(), arguments.verbose);
     }
-    write_reports(text, arguments, results);
-    if (device_failed) return kExitFailure;
-    if (results.count(Outcome::Error) > 0) return kExitBadInput;
-    return results.count(Outcome::Failed) > 0 ? kExitDifference : kExitSuccess;
+    results.unused_references = unused_references(suite);
+    reports.write(results);
+    arguments.json ? fmt::print("{}", json_report(results)) : print_summary(text, results);
+    return std::max({status, interrupt_status(), exit_status(results)});
 }
 
 int test(const TestArguments& arguments) {
-    const Suite suite = read_suite(arguments.suite);
-    std::vector<SuiteTest> tests = selected_tests(suite, arguments.filters);
-    if (arguments.list) {
-        for (const SuiteTest& entry : tests) fmt::print("{}\n", printable(entry.name));
-        return kExitSuccess;
+    if (!arguments.list)
+        return withdrawing_reports_on_error(arguments.reports, arguments.suite, [&] { return run_tests(arguments); });
+    for (const SuiteTest& entry : select_tests(read_suite(arguments.suite), arguments.selection)) {
+        fmt::print("{}\n", printable(entry.name));
     }
-    return run_tests(arguments, suite, std::move(tests));
+    return kExitSuccess;
+}
+
+void parse_shard(const std::string& text, TestSelection& selection) {
+    const std::vector<std::string_view> numbers = split_value(text, '/');
+    if (numbers.size() != 2) refuse_value("I/N, such as 2/4", text);
+    selection.shards = parse_whole_number(numbers[1], 1, kMaxSuiteTests);
+    selection.shard = parse_whole_number(numbers[0], 1, selection.shards) - 1;
 }
 
 }  // namespace
 
 Command test_command() {
     const auto arguments = std::make_shared<TestArguments>();
+    TestSelection& selection = arguments->selection;
     Command command{.name = "test",
                     .summary = "Render a suite of scenes and compare with its references",
                     .footer =
-                        "Exits with 0 if all tests pass, 1 if any fails, and 2 if any cannot be run.\n\n"
+                        "Exits with 0 if all tests pass, 1 if any fails, and 2 if any cannot be run.\n"
+                        "A suite may name programs to run, so run only suites that you trust.\n\n"
                         "Examples:\n"
                         "  glint test suite.json --update\n"
                         "  glint test suite.json --device cuda --junit junit.xml --report report.html"};
     command.positional("SUITE", "A JSON list of scenes and options", store(arguments->suite));
     command
         .option("--filter", "PATTERN", "Only tests whose name contains this, or matches its * and ?; may be repeated",
-                [&filters = arguments->filters](const std::string& text) { filters.push_back(text); })
+                append_to(selection.filters))
         .repeated = true;
+    command.option("--only", "NAME", "Only the test of just this name; may be repeated", append_to(selection.names))
+        .repeated = true;
+    command.option("--shard", "I/N", "Only the Ith of N even shares of the tests, from 1",
+                   [&selection](const std::string& text) { parse_shard(text, selection); });
     command.flag("--list", "Print the tests' names, and render nothing", arguments->list);
     command.flag("--update", "Accept the renders where references are missing or no longer agree", arguments->update);
     command.flag("--update-all", "Rewrite every reference", arguments->update_all);
-    command.option("--junit", "FILE", "Write the results as JUnit XML", store(arguments->junit));
-    command.option("--report", "FILE", "Write one HTML page with all the pictures", store(arguments->report));
-    command.option("--failures", "FOLDER", "Keep the render and heat map of each failed test",
+    add_report_options(command, arguments->reports);
+    command.option("--failures", "FOLDER", "Keep the render, heat map and overview of each failed test",
                    store(arguments->failures));
     command.flag("--json", "Print the results as JSON", arguments->json);
     command.flag("--verbose", "Print the details of passed tests too", arguments->verbose);

@@ -37,6 +37,9 @@ auto needing_memory(uint64_t bytes, const Action& action) {
     }
 }
 
+/// `read_image` in memory. `name` stands for the file in messages.
+Image decode_image(std::string_view bytes, const std::string& name);
+
 bool is_exr(std::string_view bytes);
 Bitmap decode_exr_bitmap(std::string_view bytes);
 /// Empty for a file of luminance and subsampled chroma, which can only be read as a bitmap.

@@ -146,11 +146,7 @@ bool is_plain(const Picture& picture, const std::vector<Layer>& layers) {
     return is_standard && !picture.has_chroma && (layers.size() == 1 || is_combined);
 }
 
-}  // namespace
-
-Picture find_picture(std::span<const Imf::Header> headers) {
-    const std::vector<Layer> layers = all_layers(headers);
-    const Layer& layer = best_layer(layers);
+Picture picture_of(const Layer& layer, const std::vector<Layer>& layers) {
     Picture picture{layer.name, colors_of(layer)};
     if (layer.has("a") && layer.channels.size() > 1) picture.alpha = layer.channels.at("a");
     picture.has_chroma = !layer.has_rgb() && has_luminance(layer) && layer.has("ry") && layer.has("by");
@@ -161,6 +157,21 @@ Picture find_picture(std::span<const Imf::Header> headers) {
     }
     picture.is_plain = is_plain(picture, layers);
     return picture;
+}
+
+}  // namespace
+
+Picture find_picture(std::span<const Imf::Header> headers) {
+    const std::vector<Layer> layers = all_layers(headers);
+    return picture_of(best_layer(layers), layers);
+}
+
+Picture any_picture(std::span<const Imf::Header> headers) {
+    const std::vector<Layer> layers = all_layers(headers);
+    if (layers.empty()) throw InputError("the EXR file has no channels");
+    const Layer& best = *std::ranges::min_element(layers, {}, claim_of);
+    if (claim_of(best) != Claim::None) return picture_of(best, layers);
+    return {best.name, {best.channels.begin()->second}};
 }
 
 }  // namespace glint::exr

@@ -30,4 +30,7 @@ struct Picture {
 /// Throws an InputError if there is none, or if several have the same claim.
 Picture find_picture(std::span<const Imf::Header> headers);
 
+/// For a reader of all layers, to which it matters little which is shown: the first of those with the best claim.
+Picture any_picture(std::span<const Imf::Header> headers);
+
 }  // namespace glint::exr

@@ -59,12 +59,12 @@ Image linearized(const Bitmap& bitmap) {
     return image;
 }
 
-Image decode(std::string_view bytes, const std::string& name) {
+}  // namespace
+
+Image decode_image(std::string_view bytes, const std::string& name) {
     std::optional<Image> layers = is_exr(bytes) ? naming_errors(name, [&] { return decode_exr(bytes); }) : std::nullopt;
     return layers ? std::move(*layers) : linearized(decode_bitmap(bytes, name));
 }
-
-}  // namespace
 
 const ImageChannel* Image::find(std::string_view name) const {
     const auto found = std::ranges::find(channels, name, &ImageChannel::name);
@@ -109,10 +109,10 @@ std::string encode_image(const std::string& extension, const Image& image, const
     return encode(output_format("image" + extension), image, encoding);
 }
 
-Image read_image(const std::filesystem::path& path) { return decode(read_file(path), path.string()); }
+Image read_image(const std::filesystem::path& path) { return decode_image(read_file(path), path.string()); }
 
 Image as_stored(const std::filesystem::path& path, const Image& image, const ImageEncoding& encoding) {
-    return decode(encode(output_format(path), image, encoding), path.string());
+    return decode_image(encode(output_format(path), image, encoding), path.string());
 }
 
 }  // namespace glint

@@ -1,5 +1,7 @@
 #include "image/ties.h"
 
+#include "image/attributes.h"
+
 namespace glint {
 namespace {
 
@@ -8,8 +10,7 @@ constexpr const char* kMark = "glint/tiedPixels";
 }  // namespace
 
 double tied_pixels(const Image& image) {
-    const auto found = image.attributes.find(kMark);
-    const double* ties = found == image.attributes.end() ? nullptr : std::get_if<double>(&found->second);
+    const auto* ties = attribute<double>(image, kMark);
     return ties != nullptr && *ties > 1 ? *ties : 1;
 }
 

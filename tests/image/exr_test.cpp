@@ -9,6 +9,7 @@
 
 #include "image/convert.h"
 #include "image/decoding.h"
+#include "image/every_part.h"
 
 namespace glint {
 namespace {
@@ -87,6 +88,21 @@ TEST(Exr, ThePictureAmongLayersAndParts) {
     Imf::Header stereo(1, 1);
     Imf::addMultiView(stereo, {"right", "left"});
     EXPECT_EQ(pixel_of(exr({joined(rgb("Combined.left.", 9), rgb("Combined.right.", 1))}, stereo)), picture);
+}
+
+TEST(Exr, EveryPartIsReadForAComparison) {
+    using Values = std::map<std::string, float>;
+    const auto first_pixel = [](const std::vector<Part>& parts) {
+        Values values;
+        for (const ImageChannel& channel : read_every_part(test::TemporaryFolder().write("a.exr", exr(parts))).channels)
+            values[channel.name] = channel.values[0];
+        return values;
+    };
+    EXPECT_EQ(first_pixel({rgb("", 9, "diffuse"), {{{"Z", 7}}}, rgb("", 1, "rgba")}),
+              (Values{{"R", 1}, {"G", 2}, {"B", 3}, {"diffuse.R", 9}, {"diffuse.G", 2}, {"diffuse.B", 3}, {"Z", 7}}));
+    // Here no picture need be singled out.
+    EXPECT_THAT(first_pixel({joined(rgb("diffuse.", 5), rgb("specular.", 6))}),
+                testing::AllOf(testing::SizeIs(6), testing::Contains(testing::Pair("specular.R", 6))));
 }
 
 TEST(Exr, DoubtIsAnErrorThatNamesTheChoices) {

@@ -2,8 +2,8 @@
 // those.
 #include <gtest/gtest.h>
 
+#include "compare/words.h"
 #include "device/cpu/cpu_device.h"
-#include "regression/describe.h"
 #include "render/renderer.h"
 #include "staging/load.h"
 #include "support/files.h"

@@ -1,4 +1,4 @@
-glint_test(regression SOURCES comparison_test.cpp noise_test.cpp suite_test.cpp LINKS glint_regression)
+glint_test(regression SOURCES running_test.cpp suite_test.cpp LINKS glint_regression)
 
 glint_python_test(regression-commands commands_test.py Commands)
 glint_python_test(regression-browser commands_test.py Report)

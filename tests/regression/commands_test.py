@@ -2,9 +2,14 @@
 
 import json
 import os
+import shlex
 import shutil
+import signal
+import struct
 import subprocess
+import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +17,15 @@ from xml.etree import ElementTree
 from browser import Browser, NoBrowserError
 
 AWKWARD_NAME = "</script><img src=x onerror=\"document.title='broken'\"> & 'é'"
+
+# Another renderer: noise around the number in its scene file, as a PFM.
+RENDERER = """
+import pathlib, random, struct, sys
+seed, scene, output = sys.argv[1:]
+level, noise = float(pathlib.Path(scene).read_text()), random.Random(seed)
+values = [level * noise.uniform(0.9, 1.1) for _ in range(3 * 64)]
+pathlib.Path(output).write_bytes(b"PF\\n8 8\\n-1\\n" + struct.pack("<192f", *values))
+"""
 
 
 class InFolder(unittest.TestCase):
@@ -34,6 +48,9 @@ class InFolder(unittest.TestCase):
         tests = [{"scene": "a.obj"}, {"name": AWKWARD_NAME, "scene": "a.obj", "options": {"env-color": sky}}]
         suite = {"version": 1, "options": options, "tests": [*tests, *more_tests]}
         (self.folder / "suite.json").write_text(json.dumps(suite))
+
+    def write_tests(self, *tests, **keys):
+        (self.folder / "suite.json").write_text(json.dumps({"version": 2, "tests": tests, **keys}))
 
 
 class Commands(InFolder):
@@ -73,6 +90,105 @@ class Commands(InFolder):
             case.get("name"): case[0].tag for case in ElementTree.parse(self.folder / "junit.xml").iter("testcase")
         }
         self.assertEqual(cases, {"a": "system-out", AWKWARD_NAME: "failure", "absent": "error"})
+
+    def test_diff_of_folders(self):
+        for name in ("old/deep", "new/deep"):
+            (self.folder / name).mkdir(parents=True)
+        for name in ("old/a.png", "new/a.png", "old/deep/b.pfm", "new/deep/b.pfm"):
+            self.render(name)
+        self.assertIn("2 passed, 0 failed", self.glint(0, "diff", "old", "new"))
+        self.render("new/deep/b.pfm", "--env-color=1.25")
+        self.render("old/c.png")
+        tests = json.loads(self.glint(1, "diff", "old", "new", "--json", "--fail=0.1", "--difference=d"))["tests"]
+        self.assertEqual([test["outcome"] for test in tests], ["passed", "failed", "failed"])
+        self.assertEqual(tests[2]["comparison"]["largest_error"]["value"], 0.25)
+        self.assertTrue((self.folder / "d/deep/b.pfm.difference.exr").exists())
+        self.glint(1, "diff", "new/deep/b.pfm", "old/deep/b.pfm", "--difference=d.pfm", "--difference-scale=2")
+        self.assertEqual(struct.unpack("<f", (self.folder / "d.pfm").read_bytes()[-4:]), (-0.5,))
+
+    def test_diff_of_seeds(self):
+        for number, (name, sky) in enumerate((("a", 1), ("b", 1), ("c", 1.01))):
+            (self.folder / name).mkdir()
+            for seed in range(6 * number, 6 * number + 6):
+                self.render(f"{name}/{seed}.exr", f"--seed={seed}", f"--env-color={sky}")
+        self.assertIn("agree within their noise (6 and 6 renders", self.glint(0, "diff", "--seeds", "a", "b"))
+        self.glint(1, "diff", "--seeds", "a", "c")
+
+    def test_the_printed_command_accepts_one_reference(self):
+        names = ["-a*", "-a* too", "it's $(this)"]
+
+        def write(sky):
+            tests = [{"name": name, "scene": "a.obj"} for name in names]
+            self.write_tests(*tests, options={"size": "8x8", "spp": 4, "env-color": sky})
+
+        write(1)
+        self.glint(0, "test", "suite.json", "--update")
+        write(2)
+        for left in (3, 2, 1):
+            said = self.glint(1, "test", "suite.json")
+            self.assertIn(f"{left} failed", said)
+            self.glint(0, *shlex.split(said.partition("run: glint ")[2].splitlines()[0]))
+        self.glint(0, "test", "suite.json")
+
+    def test_a_scaled_model_and_a_lost_file_fail(self):
+        self.write_tests({"scene": "*.obj", "views": 2}, options={"size": "8x8", "spp": 4})
+        self.assertIn("a@1", self.glint(0, "test", "suite.json", "--update"))
+        model = (self.folder / "a.obj").read_text()
+        (self.folder / "a.obj").write_text("v 0 0 0\nv 100 0 0\nv 0 100 0\nf 1 2 3\n")
+        said = self.glint(1, "test", "suite.json", "--junit=junit.xml", "--markdown=summary.md")
+        self.assertIn('files that have changed: "a.obj"', said)
+        self.assertIn("the scene's bounds went from", (self.folder / "summary.md").read_text())
+        self.assertIn("[[ATTACHMENT|junit-images/a@0.overview.png]]", (self.folder / "junit.xml").read_text())
+        self.assertTrue((self.folder / "junit-images/a@0.overview.png").exists())
+        (self.folder / "a.obj").write_text("mtllib lost.mtl\nusemtl m\n" + model)
+        self.assertIn("lost.mtl", self.glint(1, "test", "suite.json", "--update"))
+        (self.folder / "a.obj").write_text(model)
+        self.glint(0, "test", "suite.json", "--junit=junit.xml")
+        self.assertEqual(list((self.folder / "junit-images").iterdir()), [])
+
+    def test_another_renderer(self):
+        scene = self.folder / "$(touch made); {seed} 'x'.txt"
+        scene.write_text("0.5")
+        command = [sys.executable, "-Sc", RENDERER, "{seed}", "{scene}", "{output}"]
+        self.write_tests({"scene": "*.txt"}, command=command, format="pfm")
+        self.glint(0, "test", "suite.json", "--update")
+        self.assertIn("8 and 8 renders", self.glint(0, "test", "suite.json", "--seed=1", "--verbose"))
+        scene.write_text("0.52")
+        self.glint(1, "test", "suite.json", "--seed=1")
+        scene.write_text("no number")
+        self.assertRegex(self.glint(2, "test", "suite.json", "--update"), "(?s)ended with status 1.*ValueError")
+        self.assertFalse((self.folder / "made").exists())
+
+    def test_commands_that_give_no_image(self):
+        commands = {"timeout": ["sh", "-c", "sleep 100"], "wrote no image": ["true"], "No such file": ["./absent"]}
+        for words, command in commands.items():
+            timeout = 0.1 if words == "timeout" else 100
+            self.write_tests({"name": "a", "command": [*command, "{seed}", "{output}"], "timeout": timeout})
+            self.assertIn(words, self.glint(2, "test", "suite.json", "--update"))
+        self.assertFalse((self.folder / "references").exists())
+
+    def test_a_run_that_is_cut_short_leaves_no_stale_report(self):
+        reports = ["--junit=junit.xml", "--report=report.html", "--markdown=summary.md"]
+        for number in (signal.SIGINT, signal.SIGKILL, None):
+            self.write_suite(0.2)
+            self.glint(0, "test", "suite.json", "--update", *reports)
+            if number:
+                mark = self.folder / f"started-{number}"
+                waiting = ["sh", "-c", f"touch {mark.name}; sleep 5", "{seed}", "{output}"]
+                self.write_tests({"name": "a", "command": waiting})
+                command = [os.environ["GLINT"], "test", "suite.json", *reports]
+                environment = os.environ | {"TMPDIR": str(self.folder)}
+                with subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.DEVNULL) as run:
+                    while not mark.exists() and run.poll() is None:
+                        time.sleep(0.01)
+                    run.send_signal(number)
+                self.assertEqual(run.returncode, 130 if number == signal.SIGINT else -number)
+            else:
+                (self.folder / "suite.json").write_text("{")
+                self.glint(2, "test", "suite.json", *reports)
+            self.assertEqual(ElementTree.parse(self.folder / "junit.xml").getroot().get("errors"), "1")
+            for name in ("report.html", "summary.md"):
+                self.assertIn("0 passed, 0 failed, 1 could not be run", (self.folder / name).read_text())
 
     def test_a_suite_replaces_none_of_its_inputs(self) -> None:
         self.render("wood.png")
@@ -143,6 +259,13 @@ class Report(InFolder):
         self.assertLess(red(".pictures", 0.02), 165)  # The triangle, darker than the sky, has grown to the edge.
         browser.evaluate("$('.passed summary').click()")
         browser.wait_for(".passed .ready")
+
+        self.write_tests({"scene": "a.obj", "options": {"size": "12x20", "spp": 4}})
+        self.glint(2, "test", "suite.json", "--report=resized.html")
+        browser.call("Page.navigate", url=(self.folder / "resized.html").as_uri())
+        browser.wait_for(".pair .ready + .ready")
+        shapes = "[...document.querySelectorAll('.pair .pictures')].map((canvas) => canvas.width > canvas.height)"
+        self.assertEqual(browser.evaluate(shapes), [True, False])
         self.assertEqual(browser.problems, [])
 
 

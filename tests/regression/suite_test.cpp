@@ -1,16 +1,21 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "base/files.h"
-#include "regression/reports.h"
-#include "regression/simulation.h"
+#include "regression/selection.h"
+#include "regression/suite_files.h"
 #include "support/files.h"
 
 namespace glint {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
+
+std::vector<std::string> names_of(const std::vector<SuiteTest>& tests) {
+    std::vector<std::string> names(tests.size());
+    std::ranges::transform(tests, names.begin(), &SuiteTest::name);
+    return names;
+}
 
 TEST(SuiteFile, Version1IsRead) {
     const auto folder = test::source_dir() / "tests/regression/data";
@@ -24,8 +29,54 @@ TEST(SuiteFile, Version1IsRead) {
     EXPECT_DOUBLE_EQ(tests[0].compare.noise.false_alarm_rate, 0.01);
     EXPECT_EQ(tests[0].compare.noise.tolerance, 0.001);
     EXPECT_TRUE(tests[1].compare.exact);
-    EXPECT_EQ(std::tuple(tests[2].compare.metric, tests[2].compare.threshold), std::tuple(Metric::Psnr, 30));
-    EXPECT_TRUE(tests[0].owns_reference && !tests[2].owns_reference);
+    EXPECT_EQ(std::tuple(tests[2].compare.plain.metric, tests[2].compare.plain.threshold),
+              std::tuple(Metric::Psnr, 30));
+    EXPECT_TRUE(tests[0].owns_reference() && !tests[2].owns_reference());
+}
+
+TEST(SuiteFile, Version2IsRead) {
+    const auto folder = test::source_dir() / "tests/regression/data";
+    const std::vector<SuiteTest> tests = read_suite(folder / "suite-v2.json").tests;
+    ASSERT_THAT(names_of(tests), ElementsAre("room@0", "room@1", "lamp@near", "lamp@far", "peer", "frame"));
+    EXPECT_EQ(std::tuple(tests[1].options.turntable, tests[1].shot), std::tuple(2, 1));
+    EXPECT_EQ(std::tuple(tests[2].options.spp, tests[3].options.spp), std::tuple(4, 16));
+    EXPECT_EQ(tests[3].reference, folder / "references/lamp@far.png");
+    EXPECT_EQ(tests[3].compare.plain.region_threshold, 0.1);
+    EXPECT_THAT(tests[4].command.words, ElementsAre("peer", "--seed={seed}", "{scene}", "{output}"));
+    EXPECT_EQ(std::tuple(tests[4].seeds, tests[4].command.timeout), std::tuple(12, 60));
+    EXPECT_THAT(tests[4].compare.channels, ElementsAre("R", "depth"));
+    const PixelLimits& limits = tests[5].compare.pixels;
+    EXPECT_EQ(std::tuple(limits.fail, limits.fail_percent, limits.hard_fail), std::tuple(0.004, 1, 0.5));
+    EXPECT_EQ(std::tuple(tests[5].seeds, tests[5].reference), std::tuple(1, folder / "references/frame.png"));
+}
+
+TEST(SuiteFile, GlobsStandForTheirScenes) {
+    const test::TemporaryFolder folder;
+    for (const char* name : {"m/b.obj", "m/a.obj", "m/a.ply", "m/.hidden.obj", "m/deep/er/a.obj", "odd[1].obj"})
+        folder.write(name, "");
+    const auto tests_of = [&](const std::string& entry) {
+        return read_suite(folder.write("suite.json", R"({"version": 2, "tests": [{)" + entry + "}]}")).tests;
+    };
+    EXPECT_THAT(names_of(tests_of(R"("scene": "m/*.obj")")), ElementsAre("a", "b"));
+    EXPECT_THAT(names_of(tests_of(R"("scene": "m/**/a.obj", "name": "x")")), ElementsAre("x/a", "x/deep/er/a"));
+    EXPECT_THAT(names_of(tests_of(R"("scene": "m/a.*")")), ElementsAre("a.obj", "a.ply"));
+    EXPECT_EQ(tests_of(R"("scene": "odd[1].obj")").at(0).problem, "");
+    EXPECT_THAT(tests_of(R"("scene": "m/*.glb")").at(0).problem, HasSubstr("no file matches"));
+}
+
+TEST(SuiteFile, SelectionsAndShards) {
+    const test::TemporaryFolder folder;
+    const Suite suite = read_suite(folder.write("suite.json", R"({"version": 2, "tests": [{"scene": "a.obj"},
+        {"scene": "ab.obj"}, {"scene": "c.obj", "reference": "a.exr"}, {"scene": "d.obj"}]})"));
+    EXPECT_THAT(names_of(select_tests(suite, {.filters = {"a"}})), ElementsAre("a", "ab"));
+    EXPECT_THAT(names_of(select_tests(suite, {.names = {"a"}})), ElementsAre("a"));
+    EXPECT_THROW(select_tests(suite, {.names = {"b"}}), InputError);
+    EXPECT_THAT(names_of(select_tests(suite, {.shard = 0, .shards = 2})), ElementsAre("a", "c", "d"));
+    EXPECT_THAT(names_of(select_tests(suite, {.shard = 1, .shards = 2})), ElementsAre("ab"));
+    for (const char* name : {"a.exr", "a.exr.json", "old.png", "old.png.json", "README.md"})
+        folder.write(std::string("references/") + name, "");
+    EXPECT_THAT(unused_references(suite),
+                ElementsAre(folder / "references/old.png", folder / "references/old.png.json"));
 }
 
 TEST(SuiteFile, NullUnsetsWhatTheSuiteSets) {
@@ -42,7 +93,12 @@ TEST(SuiteFile, MistakesAreNamed) {
     const test::TemporaryFolder folder;
     const auto with_tests = [](const std::string& tests) { return "{\"version\": 1, \"tests\": [\n" + tests + "]}"; };
     const std::pair<std::string, std::string> cases[] = {
-        {R"({"version": 2, "new": 1})", "version 2"},
+        {R"({"version": 3, "new": 1})", "version 3"},
+        {with_tests(R"({"name": "a", "command": "peer -o {output}"})"), "no shell splits them"},
+        {with_tests(R"({"name": "a", "command": ["peer", "{output}"]})"), "lacks {seed}"},
+        {with_tests(R"({"name": "a", "command": ["peer", "{seed}"]})"), "lacks {output}"},
+        {with_tests(R"({"scene": "a.obj", "seeds": 4})"), "that takes 5"},
+        {with_tests(R"({"scene": "a.obj", "seeds": 8, "reference": "a.png"})"), "an .exr file"},
         {with_tests(""), "from 1 to"},
         {with_tests(R"({"scene": "a.obj", "refrence": "a.exr"})"), "did you mean \"reference\""},
         {with_tests(R"({"scene": "a.obj", "options": {"spp": "many"}})"), "suite.json:2"},
@@ -61,101 +117,6 @@ TEST(SuiteFile, FiltersAndFileNames) {
     EXPECT_TRUE(matches_filter("a[1]", "a[1]"));
     EXPECT_FALSE(matches_filter("glass-rough", "rough*"));
     EXPECT_EQ(file_stem("../up\n"), "_._up_");
-}
-
-class Running : public testing::Test {
-protected:
-    Outcome run(Update update = Update::Nothing) {
-        const auto render = [&](const RenderTask&) { return TestRender{simulation.render(++seed)}; };
-        result = run_test(entry, {"my suite.json", update, true, folder / "failures", render});
-        return result.outcome;
-    }
-
-    test::TemporaryFolder folder;
-    SuiteTest entry{.name = "room", .reference = folder / "references/room.exr"};
-    test::Simulation simulation{test::noisy_ramp};
-    uint64_t seed = 0;
-    TestResult result;
-};
-
-TEST_F(Running, AMissingReferenceFailsAndSaysHowToMakeOne) {
-    EXPECT_EQ(run(), Outcome::Failed);
-    EXPECT_THAT(result.summary, HasSubstr("glint test 'my suite.json' --update --filter=room"));
-    EXPECT_FALSE(std::filesystem::exists(entry.reference));
-    EXPECT_EQ(run(Update::Changed), Outcome::Updated);
-    EXPECT_EQ(run(), Outcome::Passed);
-}
-
-TEST_F(Running, UpdateRewritesOnlyWhatChanged) {
-    run(Update::Changed);
-    const std::string first = read_file(entry.reference);
-    EXPECT_EQ(run(Update::Changed), Outcome::Passed);
-    simulation.integrand = test::scaled(1.1);
-    EXPECT_EQ(run(), Outcome::Failed);
-    EXPECT_EQ(read_file(entry.reference), first);
-    EXPECT_TRUE(has_variance(read_image(folder / "failures/room.render.exr")));
-    EXPECT_EQ(read_image(folder / "failures/room.heat.png").width, 24);
-    EXPECT_EQ(run(Update::Changed), Outcome::Updated);
-    simulation.samples = 64;
-    EXPECT_EQ(run(Update::Changed), Outcome::Updated);
-    EXPECT_EQ(run(Update::All), Outcome::Updated);
-    entry.owns_reference = false;
-    EXPECT_EQ(run(Update::All), Outcome::Passed);
-}
-
-TEST_F(Running, AnUnusableReferenceIsAnError) {
-    folder.write("references/room.exr", "no image");
-    EXPECT_EQ(run(), Outcome::Error);
-    EXPECT_EQ(run(Update::Changed), Outcome::Updated);
-    simulation.width = 8;
-    EXPECT_EQ(run(), Outcome::Error);
-    EXPECT_THAT(result.summary, HasSubstr("24x20 and 8x20"));
-}
-
-TEST_F(Running, ABrokenRenderIsNotAccepted) {
-    simulation.integrand = test::constant(std::nan(""));
-    EXPECT_EQ(run(Update::All), Outcome::Error);
-    EXPECT_FALSE(std::filesystem::exists(entry.reference));
-}
-
-TEST_F(Running, Version1OfAReferenceIsReadAndANewerOneKept) {
-    Image reference = read_image(test::source_dir() / "tests/regression/data/reference-v1.exr");
-    entry.reference = folder / "room.exr";
-    write_image(entry.reference, reference);
-    simulation = {test::constant(0.5), 16, false, 4, 4};
-    EXPECT_EQ(run(), Outcome::Passed);
-    EXPECT_EQ(result.comparison->method, Method::Noise);
-    std::get<int>(reference.attributes.at("glint/reference/version")) = 2;
-    write_image(entry.reference, reference);
-    EXPECT_EQ(run(Update::All), Outcome::Error);
-    EXPECT_THAT(result.summary, HasSubstr("version 2"));
-}
-
-TEST_F(Running, APngReferenceIsComparedAsDisplayed) {
-    entry.reference = folder / "room.png";
-    simulation.integrand = test::constant(3);
-    run(Update::Changed);
-    EXPECT_EQ(run(), Outcome::Passed);
-    EXPECT_EQ(result.comparison->metrics.rmse, 0);
-}
-
-TEST(Reports, ListFailuresFirstAndKeepNamesAsText) {
-    const std::string name = "<b id=\"x\">&'\x01\xFF\xC3\xA9";
-    const SuiteResult suite{name,
-                            name,
-                            0.01,
-                            {{.name = "fine", .outcome = Outcome::Passed},
-                             {.name = "lost", .outcome = Outcome::Error},
-                             {name, name, name, Outcome::Failed, name, {name}}}};
-    const std::string html = html_report(suite), xml = junit_report(suite);
-    for (const std::string& report : {html, xml}) {
-        EXPECT_THAT(report, Not(HasSubstr("<b id")));
-        EXPECT_THAT(report, HasSubstr("&#60;b id=&#34;x&#34;&#62;&#38;&#39;\uFFFD\uFFFD\u00E9"));
-    }
-    EXPECT_LT(html.find("test failed"), html.find("test error"));
-    EXPECT_LT(html.find("test error"), html.find("test passed"));
-    EXPECT_THAT(xml, HasSubstr(R"(tests="3" failures="1" errors="1")"));
-    EXPECT_THAT(xml, testing::AllOf(HasSubstr("<failure "), HasSubstr("<error ")));
 }
 
 }  // namespace

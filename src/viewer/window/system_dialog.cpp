@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "base/child_process.h"
 #include "base/text.h"
-#include "viewer/window/child_process.h"
 
 namespace glint::viewer {
 namespace {
@@ -92,7 +92,7 @@ ChildCommand kdialog_command(const fs::path& program, const DialogRequest& reque
 
 DialogResult ask_once(const fs::path& program, const DialogRequest& request, const std::stop_token& stop) {
     const bool zenity = program.filename() == "zenity";
-    auto [status, output] = run_child((zenity ? zenity_command : kdialog_command)(program, request), stop);
+    auto [status, output, problem] = run_child((zenity ? zenity_command : kdialog_command)(program, request), stop);
     if (status == (zenity ? kZenityCancelled : kKdialogCancelled)) return {Kind::Cancelled};
     if (status != 0 || !output.starts_with('/') || !output.ends_with('\n')) return {Kind::Failed};
     output.pop_back();

@@ -1,0 +1,1 @@
+"""The parts of bench/calibration.py. Each has a `measure` that prints a table and says whether it met its limits."""

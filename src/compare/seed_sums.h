@@ -1,0 +1,44 @@
+// One channel of two sets of independent renders, summed over blocks. Each render gives one number for a block, so
+// nothing is assumed about how the noise of its pixels is related.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compare/subject.h"
+
+namespace glint {
+
+struct SeededChannel {
+    std::string name;
+    std::vector<std::span<const float>> renders;  ///< Those of the first side, then those of the second.
+    size_t count_a = 0;
+    double tolerance = 0;
+    double least_level = 0;  ///< See ChannelPair.
+    bool is_8_bit = false;
+
+    size_t count_b() const { return renders.size() - count_a; }
+};
+
+/// Nothing in here but the plain sums depends on which side a render belongs to.
+struct SeedSums {
+    struct Block {
+        double allowance = 0;  ///< What the tolerance excuses of a difference between the sides' means.
+        double rounding = 0;   ///< The variance that whole 8-bit steps may hide.
+        double level = 0;      ///< Of the subject's brightness.
+        double plain_a = 0, plain_b = 0;
+
+        Block& operator+=(const Block& other);
+    };
+
+    Tiling tiling;
+    std::vector<Block> blocks;
+    std::vector<std::vector<float>> scores;  ///< By render and block: the weighted sum of its excess over the others.
+
+    SeedSums(const SeededChannel& channel, const Tiling& pixels, const Subject& subject);
+
+    /// Goes on to blocks twice as wide. False if there is only one already.
+    bool coarsen();
+};
+
+}  // namespace glint
