@@ -25,10 +25,17 @@ def measure(bench: Bench) -> bool:
         sys.exit(f"the ball of examples/mitsuba no longer has the albedo {ALBEDO}")
     bench.run("test", suite, "--update")
     unchanged = [judge_and_accept(bench, suite, seed) for seed in range(1, bench.pairs + 1)]
-    changed = []
-    for step in range(max(bench.pairs // 5, 1)):
-        scene.write_text(text if step % 2 else text.replace(ALBEDO, PALER))
-        changed.append(judge_and_accept(bench, suite, bench.pairs + 1 + step))
-    rows = {"Unchanged": unchanged, "The ball's albedo 2% higher or lower": changed}
+    rows = {"Unchanged": unchanged}
+    changes = max(bench.pairs // 5, 1)
+    seed, is_paler = bench.pairs, False
+    for name, keeps_seeds in (("other seeds", False), ("the reference's seeds", True)):
+        results = rows[f"The ball's albedo 2% higher or lower, with {name}"] = []
+        for _ in range(changes):
+            seed += 1
+            if keeps_seeds:
+                judge_and_accept(bench, suite, seed)
+            is_paler = not is_paler
+            scene.write_text(text.replace(ALBEDO, PALER) if is_paler else text)
+            results.append(judge_and_accept(bench, suite, seed))
     print_table(["Mitsuba's renders", "Failed"], [[name, f"{differing(row)} of {len(row)}"] for name, row in rows.items()])
-    return meets_limit(unchanged, False) and meets_limit(changed, True)
+    return all(meets_limit(results, name != "Unchanged") for name, results in rows.items())

@@ -6,17 +6,19 @@ import re
 from .bench import ROOT, Bench, print_table
 
 SCENE = ROOT / "assets/still-life/still-life.glint.json"
+# Learning would change the noise everywhere, and give away an object that cannot be seen.
+OPTIONS = {"size": "240x135", "spp": 64, "learning": "off"}
 
 
 def measure(bench: Bench) -> bool:
-    """Only the first test owns the reference, so the others are judged by their pictures alone, and not their bounds."""
+    """Only the first test owns the reference, so the others are judged by their pictures and not their bounds."""
     objects = re.findall(r"(?m)object +(/.*)$", bench.run("info", SCENE, "--tree"))
     changes: dict[str, object] = {"whole": {}}
     changes |= {path.rpartition("/")[2]: {"hide": path} for path in objects}
     changes |= {"another seed": {"seed": 1}}
     tests = [{"name": name, "scene": str(SCENE), "reference": "whole.png", "options": how} for name, how in changes.items()]
     suite = bench.folder / "suite.json"
-    suite.write_text(json.dumps({"version": 2, "options": {"size": "240x135", "spp": 64}, "tests": tests}))
+    suite.write_text(json.dumps({"version": 2, "options": OPTIONS, "tests": tests}))
     bench.run("test", suite, "--update", "--only=whole")
     results = {test["name"]: test["comparison"] for test in bench.json("test", suite)["tests"]}
     other_tracer = bench.json("test", suite, "--only=whole", "--accel=glint")["tests"][0]["comparison"]

@@ -14,15 +14,17 @@ constexpr size_t kBatch = 256;
 /// A block's score is the log-likelihood ratio of two means against one, less the logarithm of the number of blocks.
 class Scoring {
 public:
-    Scoring(const SeedSums& sums, size_t count_a)
-        : sums_(sums),
-          renders_(double(sums.scores.size())),
-          to_difference_(renders_ / (double(count_a) * (renders_ - double(count_a)))),
-          means_(sums.blocks.size()) {
-        std::vector<double> own(means_.size());
-        for (size_t i = 0; i < own.size(); ++i) {
-            for (const auto& score : sums.scores) means_[i] += score[i] / renders_;
-            for (size_t k = 0; k < sums.scores.size(); ++k) own[i] += excess(k, i) * excess(k, i);
+    Scoring(const SeedSums& sums, size_t count_a) : sums_(sums), renders_(double(sums.scores.size())) {
+        double to_sum = 0;
+        for (const size_t half : {0, 1}) {
+            const auto all = double(count_in_half(half, 0, sums.scores.size())),
+                       a = double(count_in_half(half, 0, count_a));
+            to_sum += a * (all - a) / all;
+        }
+        to_difference_ = 1 / to_sum;
+        std::vector<double> own(sums.blocks.size());
+        for (const auto& score : sums.scores) {
+            for (size_t i = 0; i < own.size(); ++i) own[i] += double(score[i]) * score[i];
         }
         // Among many pixels that take only two values, as on an edge, some would fit any deal perfectly. So a block is
         // credited with a part of its neighbours' scatter.
@@ -33,27 +35,26 @@ public:
         }
     }
 
-    double excess(size_t render, size_t block) const { return sums_.scores[render][block] - means_[block]; }
     bool varies(size_t block) const { return scatters_[block] > 0; }
 
-    /// `sum` is of the excess of one side's renders.
+    /// `sum` is over one side's renders.
     double score(size_t block, double sum) const {
         const double difference = std::max(std::abs(sum) * to_difference_ - sums_.blocks[block].allowance, 0.0);
         const double explained = difference * difference / (to_difference_ * scatters_[block]);
-        return -(renders_ - 2) / 2 * std::log1p(-explained) - std::log(double(means_.size()));
+        return -(renders_ - 3) / 2 * std::log1p(-explained) - std::log(double(scatters_.size()));
     }
 
     /// The inverse of that.
     double sum_for(size_t block, double score) const {
-        const double explained = -std::expm1(-(score + std::log(double(means_.size()))) * 2 / (renders_ - 2));
+        const double explained = -std::expm1(-(score + std::log(double(scatters_.size()))) * 2 / (renders_ - 3));
         const double difference = std::sqrt(std::max(explained, 1e-12) * to_difference_ * scatters_[block]);
         return (difference + sums_.blocks[block].allowance) / to_difference_;
     }
 
 private:
     const SeedSums& sums_;
-    double renders_, to_difference_;
-    std::vector<double> means_, scatters_;
+    double renders_, to_difference_ = 0;
+    std::vector<double> scatters_;
 };
 
 /// Whether some `side` of the values add up to 1 or -1.
@@ -63,13 +64,20 @@ bool can_reach(std::vector<float> values, size_t side) {
            std::accumulate(values.end() - ptrdiff_t(side), values.end(), 0.0F) >= 1;
 }
 
+double all_deals(size_t count_a, size_t count_b) {
+    double ways = 1;
+    for (const size_t half : {0, 1}) {
+        const size_t a = count_in_half(half, 0, count_a), b = count_in_half(half, count_a, count_a + count_b);
+        for (size_t k = 1; k <= a; ++k) ways = ways * double(b + k) / double(k);
+    }
+    return ways;
+}
+
 }  // namespace
 
 double possible_deals(size_t count_a, size_t count_b) {
-    double ways = 1;
-    for (size_t k = 1; k <= std::min(count_a, count_b); ++k)
-        ways = ways * double(std::max(count_a, count_b) + k) / double(k);
-    return count_a == count_b ? ways / 2 : ways;
+    const bool sides_can_swap = count_a == count_b && count_a % 2 == 0;
+    return all_deals(count_a, count_b) / (sides_can_swap ? 2 : 1);
 }
 
 double true_deal_score(const SeedSums& sums, size_t count_a) {
@@ -77,7 +85,7 @@ double true_deal_score(const SeedSums& sums, size_t count_a) {
     double best = -std::log(double(sums.blocks.size()));
     for (size_t i = 0; i < sums.blocks.size(); ++i) {
         double sum = 0;
-        for (size_t k = 0; k < count_a; ++k) sum += scoring.excess(k, i);
+        for (size_t k = 0; k < count_a; ++k) sum += sums.scores[k][i];
         if (scoring.varies(i)) best = std::max(best, scoring.score(i, sum));
     }
     return best;
@@ -85,25 +93,25 @@ double true_deal_score(const SeedSums& sums, size_t count_a) {
 
 Relabelling::Relabelling(size_t count_a, size_t count_b, double score, double false_alarm_rate)
     : count_a_(count_a), renders_(count_a + count_b), smaller_side_(std::min(count_a, count_b)), score_(score) {
-    const double enough = std::max(possible_deals(8, 8), 4 / false_alarm_rate);
-    std::vector<uint16_t> order(renders_);
-    std::iota(order.begin(), order.end(), 0);
-    if (possible_deals(count_a, count_b) <= enough) {
-        std::vector<int> chosen(renders_);
-        std::fill_n(chosen.begin(), smaller_side_, 1);
-        do {  // Of equal sides, the one with the first render stands for both.
-            std::ranges::copy_if(order, std::back_inserter(deals_), [&](uint16_t k) { return chosen[k] != 0; });
-        } while (std::prev_permutation(chosen.begin() + (count_a == count_b ? 1 : 0), chosen.end()));
-    } else {
-        // A random choice is as valid, if the true deal is among it (Phipson and Smyth 2010).
-        if (count_b < count_a) std::ranges::reverse(order);
-        std::mt19937 random(1);
-        for (size_t i = 0; i < size_t(enough); ++i) {
-            deals_.insert(deals_.end(), order.begin(), order.begin() + ptrdiff_t(smaller_side_));
-            std::ranges::shuffle(order, random);
+    // A random choice of deals is as valid as all of them, if the true one is among it (Phipson and Smyth 2010).
+    const double all = all_deals(count_a, count_b), enough = std::max(all_deals(8, 8), 4 / false_alarm_rate);
+    deal_count_ = size_t(std::min(all, enough));
+    std::array<std::vector<int>, 2> is_on_smaller_side;
+    for (size_t k = 0; k < renders_; ++k)
+        is_on_smaller_side[half_of(k)].push_back((k < count_a) == (count_a <= count_b));
+    auto& [even, odd] = is_on_smaller_side;
+    std::mt19937 random(1);
+    for (size_t i = 0; i < deal_count_; ++i) {
+        for (size_t k = 0; k < renders_; ++k) {
+            if (is_on_smaller_side[half_of(k)][k / 2] != 0) deals_.push_back(uint16_t(k));
+        }
+        if (all > enough) {
+            std::ranges::shuffle(even, random);
+            std::ranges::shuffle(odd, random);
+        } else if (!std::ranges::next_permutation(even).found) {
+            std::ranges::next_permutation(odd);
         }
     }
-    deal_count_ = deals_.size() / smaller_side_;
 }
 
 void Relabelling::add(const SeedSums& sums) {
@@ -114,7 +122,7 @@ void Relabelling::add(const SeedSums& sums) {
     for (size_t i = 0; i < sums.blocks.size(); ++i) {
         if (!scoring.varies(i)) continue;
         const double scale = kTiesCount / scoring.sum_for(i, score_);
-        for (size_t k = 0; k < renders_; ++k) block[k] = float(scoring.excess(k, i) * scale);
+        for (size_t k = 0; k < renders_; ++k) block[k] = float(sums.scores[k][i] * scale);
         if (!can_reach(block, smaller_side_)) continue;
         for (size_t k = 0; k < renders_; ++k) rivals[k * kBatch + count] = block[k];
         if (++count == kBatch) try_deals(rivals, std::exchange(count, 0));

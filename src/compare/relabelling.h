@@ -1,13 +1,13 @@
 // A permutation test over all blocks at once (Westfall and Young 1993). If two sets of renders come from one
 // distribution, any other way of dealing them into two sets is as likely, so the true one is rarely the most striking.
-// That holds whatever the noise is like.
+// That holds whatever the noise is like. Renders are dealt only within their half, where they have the same weights.
 #pragma once
 
 #include "compare/seed_sums.h"
 
 namespace glint {
 
-/// How many ways there are to deal the renders. No p-value is below its inverse.
+/// How many ways to deal the renders can be told apart. No p-value is below its inverse.
 double possible_deals(size_t count_a, size_t count_b);
 
 /// The cost of the test grows with the inverse of its false-alarm rate.

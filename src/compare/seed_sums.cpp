@@ -1,5 +1,6 @@
 #include "compare/seed_sums.h"
 
+#include <array>
 #include <cmath>
 
 #include "kernels/math/color.h"
@@ -9,25 +10,32 @@ namespace {
 
 /// A pixel over all the renders.
 struct Spread {
-    double mean = 0, scatter = 0, range = 0;
+    std::array<double, 2> means{}, variances{};  ///< Of each half.
+    double range = 0;
     bool is_number = true;  ///< If not, as a sky's depth may be, all that counts is in which renders it is not.
 
     double value(float stored) const { return is_number ? stored : double(!is_finite(stored)); }
+    double level() const { return std::abs(means[0] + means[1]) / 2; }
 };
 
 Spread spread_at(const SeededChannel& channel, size_t pixel) {
+    const size_t renders = channel.renders.size();
+    const std::array counts{double(count_in_half(0, 0, renders)), double(count_in_half(1, 0, renders))};
     Spread spread;
     for (const auto& render : channel.renders) spread.is_number &= is_finite(render[pixel]);
-    double low = spread.value(channel.renders[0][pixel]), high = low;
-    for (const auto& render : channel.renders) {
-        const double value = spread.value(render[pixel]);
-        spread.mean += value;
-        low = std::min(low, value);
-        high = std::max(high, value);
+    const auto value = [&](size_t k) { return spread.value(channel.renders[k][pixel]); };
+    double low = value(0), high = low;
+    for (size_t k = 0; k < renders; ++k) {
+        spread.means[half_of(k)] += value(k);
+        low = std::min(low, value(k));
+        high = std::max(high, value(k));
     }
-    spread.mean /= double(channel.renders.size());
+    spread.means = {spread.means[0] / counts[0], spread.means[1] / counts[1]};
     spread.range = high - low;
-    for (const auto& render : channel.renders) spread.scatter += std::pow(spread.value(render[pixel]) - spread.mean, 2);
+    for (size_t k = 0; k < renders; ++k) {
+        const size_t half = half_of(k);
+        spread.variances[half] += std::pow(value(k) - spread.means[half], 2) / counts[half];
+    }
     return spread;
 }
 
@@ -47,21 +55,33 @@ std::vector<double> blurred(std::vector<double> values, const Tiling& pixels) {
     return values;
 }
 
-/// Keeps a lamp's edge from drowning a wall. A render has no say in its own weights: if it had, its bright noise would
-/// count for less than its dark noise, and the noisier side would seem the darker.
-std::vector<double> weights_for(std::span<const float> render, const std::vector<Spread>& spreads, double renders,
-                                double image_level, const Tiling& pixels) {
+std::vector<double> noise_in(size_t half, const std::vector<Spread>& spreads, double image_level,
+                             const Tiling& pixels) {
     constexpr double kQuietest = 0.02;  // Below this relative noise, equal relative changes count equally.
     std::vector<double> squares(spreads.size());
     for (size_t i = 0; i < spreads.size(); ++i) {
-        const double own = spreads[i].value(render[i]) - spreads[i].mean;
-        const double scatter = std::max(spreads[i].scatter - own * own * renders / (renders - 1), 0.0);
-        const double quiet = kQuietest * (std::abs(spreads[i].mean - own / (renders - 1)) + 0.01 * image_level);
-        squares[i] = scatter / (renders - 1) + quiet * quiet;
+        const double quiet = kQuietest * (std::abs(spreads[i].means[half]) + 0.01 * image_level);
+        squares[i] = spreads[i].variances[half] + quiet * quiet;
     }
-    std::vector<double> weights = blurred(std::move(squares), pixels);
-    for (double& weight : weights) weight = weight > 0 ? 1 / std::sqrt(weight) : 0;
-    return weights;
+    std::vector<double> noise = blurred(std::move(squares), pixels);
+    for (double& value : noise) value = std::sqrt(value);
+    return noise;
+}
+
+/// Each pixel's median, which bright samples do not move, plus the mean of those medians.
+std::vector<double> level_in(size_t half, const std::vector<Spread>& spreads, double image_level,
+                             const SeededChannel& channel) {
+    std::vector<double> levels(spreads.size()), values;
+    double floor = 0.01 * image_level;
+    for (size_t i = 0; i < levels.size(); ++i) {
+        values.clear();
+        for (size_t k = half; k < channel.renders.size(); k += 2)
+            values.push_back(std::abs(spreads[i].value(channel.renders[k][i])));
+        levels[i] = median(values);
+        floor += levels[i] / double(levels.size());
+    }
+    for (double& level : levels) level += floor;
+    return levels;
 }
 
 double step_of_8_bits(double linear) {
@@ -80,34 +100,40 @@ SeedSums::Block& SeedSums::Block::operator+=(const Block& other) {
 
 SeedSums::SeedSums(const SeededChannel& channel, const Tiling& pixels, const Subject& subject)
     : tiling(pixels), blocks(pixels.count()) {
-    const auto renders = double(channel.renders.size());
     std::vector<Spread> spreads(blocks.size());
     double image_level = channel.least_level;
     for (size_t i = 0; i < spreads.size(); ++i) {
         spreads[i] = spread_at(channel, i);
-        image_level += std::abs(spreads[i].mean) / double(spreads.size());
+        image_level += spreads[i].level() / double(spreads.size());
     }
-    std::vector<double> mean_weights(blocks.size());
+    const bool by_level = channel.weighing == Weighing::ByLevel;
+    std::array<std::vector<double>, 2> weights;
+    for (const size_t half : {0, 1}) {
+        weights[half] = by_level ? level_in(1 - half, spreads, image_level, channel)
+                                 : noise_in(1 - half, spreads, image_level, pixels);
+        for (double& weight : weights[half]) weight = weight > 0 ? 1 / weight : 0;
+    }
     for (const auto& render : channel.renders) {
-        const std::vector<double> weights = weights_for(render, spreads, renders, image_level, pixels);
         const bool is_a = scores.size() < channel.count_a;
+        const size_t half = half_of(scores.size());
         std::vector<float>& score = scores.emplace_back(blocks.size());
         for (size_t i = 0; i < blocks.size(); ++i) {
             const double value = spreads[i].value(render[i]);
-            score[i] = float(weights[i] * (value - spreads[i].mean));
-            mean_weights[i] += weights[i] / renders;
+            score[i] = float(weights[half][i] * (value - spreads[i].means[half]));
             (is_a ? blocks[i].plain_a : blocks[i].plain_b) +=
                 value / double(is_a ? channel.count_a : channel.count_b());
         }
     }
     for (size_t i = 0; i < blocks.size(); ++i) {
-        const double level = std::abs(spreads[i].mean), weight = mean_weights[i];
+        const double level = spreads[i].level(), weight = (weights[0][i] + weights[1][i]) / 2;
         const double tolerated = channel.tolerance * (std::max(level, channel.least_level) + 0.001 * image_level);
         blocks[i].allowance = weight * std::min(tolerated, spreads[i].range);
         if (channel.is_8_bit && spreads[i].range > 0)
             blocks[i].rounding = std::pow(weight * step_of_8_bits(level), 2) / 12;
         if (subject.has(i)) blocks[i].level = weight * level;
     }
+    constexpr uint32_t kSmallestBlockOfRarePaths = 8;
+    while (by_level && tiling.size < kSmallestBlockOfRarePaths && blocks.size() > 1) coarsen();
 }
 
 bool SeedSums::coarsen() {

@@ -9,6 +9,20 @@
 
 namespace glint {
 
+/// The even renders are weighed by what the odd ones show, and the odd by the even. If a render had a say in its own
+/// weights, its bright noise would count for less than its dark noise, and the noisier side would seem the darker.
+inline size_t half_of(size_t render) { return render % 2; }
+/// How many of the renders from `first` up to `end` are in this half.
+inline size_t count_in_half(size_t half, size_t first, size_t end) {
+    return (end + 1 - half) / 2 - (first + 1 - half) / 2;
+}
+
+enum class Weighing {
+    ByNoise,  ///< Keeps a lamp's edge from drowning a wall, but weighs rare bright paths by the luck of their
+              ///< neighbours.
+    ByLevel,  ///< Counts those paths alike. Only blocks large enough to hold many are summed.
+};
+
 struct SeededChannel {
     std::string name;
     std::vector<std::span<const float>> renders;  ///< Those of the first side, then those of the second.
@@ -16,6 +30,8 @@ struct SeededChannel {
     double tolerance = 0;
     double least_level = 0;  ///< See ChannelPair.
     bool is_8_bit = false;
+    Weighing weighing = Weighing::ByNoise;
+    double share = 1;  ///< Of the false-alarm rate.
 
     size_t count_b() const { return renders.size() - count_a; }
 };
@@ -33,7 +49,7 @@ struct SeedSums {
 
     Tiling tiling;
     std::vector<Block> blocks;
-    std::vector<std::vector<float>> scores;  ///< By render and block: the weighted sum of its excess over the others.
+    std::vector<std::vector<float>> scores;  ///< By render and block: the weighted sum of its excess over its half.
 
     SeedSums(const SeededChannel& channel, const Tiling& pixels, const Subject& subject);
 

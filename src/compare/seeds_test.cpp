@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -12,6 +13,8 @@
 
 namespace glint {
 namespace {
+
+constexpr size_t kFewestOnASide = 3;  // For a mean in each half, and a variance.
 
 /// Minus the logarithm of a bound on the chance that Student's t is this far from 0. It is close in the tails.
 double t_evidence(double t_squared, double freedom) {
@@ -31,53 +34,68 @@ double detectable_errors(double evidence, double freedom) {
     return high + kNineteenInTwenty * std::sqrt(1 + high * high / (2 * freedom));
 }
 
-/// One side's mean of each block, and the variance of one of its renders.
+/// One side's mean of each block in either half, and the variance of one of its renders.
 struct Side {
-    double count;
-    std::vector<double> means, variances;
+    std::array<std::vector<double>, 2> means;
+    std::vector<double> variances;
+    double freedom, of_mean = 0;  ///< The share of that variance which is left in the mean of the two means.
 
-    Side(const SeedSums& sums, size_t first, size_t renders) : count(double(renders)), means(sums.blocks.size()) {
-        const std::span scores(&sums.scores[first], renders);
-        std::vector<double> own(means.size()), around;
-        for (size_t i = 0; i < own.size(); ++i) {
-            for (const auto& score : scores) means[i] += score[i] / count;
-            for (const auto& score : scores) own[i] += std::pow(score[i] - means[i], 2) / std::max(count - 1, 1.0);
+    Side(const SeedSums& sums, size_t first, size_t end) : freedom(double(end - first) - 2) {
+        std::vector<double> own(sums.blocks.size());
+        for (const size_t half : {0, 1}) {
+            const auto count = double(count_in_half(half, first, end));
+            const size_t start = half_of(first) == half ? first : first + 1;
+            of_mean += 0.25 / count;
+            means[half].resize(own.size());
+            for (size_t i = 0; i < own.size(); ++i) {
+                double& mean = means[half][i];
+                for (size_t k = start; k < end; k += 2) mean += sums.scores[k][i] / count;
+                for (size_t k = start; k < end; k += 2) own[i] += std::pow(sums.scores[k][i] - mean, 2) / freedom;
+            }
         }
-        // A block much quieter than its neighbours may just have missed its bright samples.
+        // A block much quieter than its neighbours may just have missed its bright samples, or one side of an edge.
         for (size_t i = 0; i < own.size(); ++i) {
-            around.clear();
-            sums.tiling.for_neighbours(i, 1, [&](size_t other) { around.push_back(own[other]); });
-            variances.push_back(std::max({own[i], median(around), sums.blocks[i].rounding}));
+            double variance = std::max(own[i], sums.blocks[i].rounding);
+            for (const size_t radius : {1, 2}) {
+                double around = 0, blocks = 0;
+                sums.tiling.for_neighbours(i, radius, [&](size_t other) {
+                    around += own[other];
+                    ++blocks;
+                });
+                if (blocks > 0) variance = std::max(variance, around / blocks);
+            }
+            variances.push_back(variance);
         }
     }
 };
 
-struct StandardError {
-    double square, freedom;
+struct Difference {
+    double size, variance, freedom;
 };
 
-/// Welch (1947). A lone render is taken to be as noisy as the others.
-StandardError standard_error(const Side& a, const Side& b, size_t block) {
+/// Welch (1947), with one more degree of freedom from how far the halves disagree.
+Difference difference_in(const Side& a, const Side& b, size_t block) {
     constexpr double kLeast = 1e-12;  // Scores are in units of the noise, and there may be none.
-    const double of_a = a.variances[block] / a.count + kLeast, of_b = b.variances[block] / b.count + kLeast;
-    if (a.count == 1) return {of_b * (b.count + 1), b.count - 1};
-    if (b.count == 1) return {of_a * (a.count + 1), a.count - 1};
-    return {of_a + of_b, std::pow(of_a + of_b, 2) / (of_a * of_a / (a.count - 1) + of_b * of_b / (b.count - 1))};
+    const double even = b.means[0][block] - a.means[0][block], odd = b.means[1][block] - a.means[1][block];
+    const double of_a = a.variances[block] * a.of_mean + kLeast, of_b = b.variances[block] * b.of_mean + kLeast;
+    const double freedom = std::pow(of_a + of_b, 2) / (of_a * of_a / a.freedom + of_b * of_b / b.freedom);
+    return {std::abs(even + odd) / 2, (freedom * (of_a + of_b) + std::pow((even - odd) / 2, 2)) / (freedom + 1),
+            freedom + 1};
 }
 
 void test_blocks(const SeedSums& sums, const SeededChannel& channel, double share, BlockSearch& findings) {
-    const Side a(sums, 0, channel.count_a), b(sums, channel.count_a, channel.count_b());
+    const Side a(sums, 0, channel.count_a), b(sums, channel.count_a, channel.renders.size());
     const bool tells = is_color(channel.name) && BlockSearch::tells_sensitivity(sums.tiling);
-    const double errors = tells ? detectable_errors(findings.needed_evidence(share), a.count + b.count - 2) : 0;
+    const double errors = tells ? detectable_errors(findings.needed_evidence(share), a.freedom + b.freedom + 1) : 0;
     std::vector<double> changes;
     for (size_t i = 0; i < sums.blocks.size(); ++i) {
         const SeedSums::Block& block = sums.blocks[i];
-        const StandardError error = standard_error(a, b, i);
-        const double excess = std::abs(b.means[i] - a.means[i]) - block.allowance;
-        const double evidence = excess > 0 ? t_evidence(excess * excess / error.square, error.freedom) : 0;
+        const auto [size, variance, freedom] = difference_in(a, b, i);
+        const double excess = size - block.allowance;
+        const double evidence = excess > 0 ? t_evidence(excess * excess / variance, freedom) : 0;
         findings.add(sums.tiling, i, channel.name, {evidence, share, block.plain_a, block.plain_b});
         if (!tells || block.level == 0) continue;
-        changes.push_back(errors * std::sqrt(error.square) / block.level + channel.tolerance);
+        changes.push_back(errors * std::sqrt(variance) / block.level + channel.tolerance);
     }
     findings.add_sensitivity(sums.tiling, std::move(changes));
 }
@@ -116,12 +134,38 @@ std::vector<SeededChannel> seeded_channels(const Image& a, const Image& b, const
     return channels;
 }
 
+/// The mean of the colours in each render, or none if no colour is chosen.
+std::vector<std::vector<float>> grey_renders(const std::vector<SeededChannel>& channels) {
+    const auto colors = float(std::ranges::count_if(channels, is_color, &SeededChannel::name));
+    std::vector<std::vector<float>> greys;
+    for (const SeededChannel& channel : channels) {
+        if (!is_color(channel.name)) continue;
+        greys.resize(channel.renders.size(), std::vector<float>(channel.renders[0].size()));
+        for (size_t k = 0; k < greys.size(); ++k) {
+            for (size_t i = 0; i < greys[k].size(); ++i) greys[k][i] += channel.renders[k][i] / colors;
+        }
+    }
+    return greys;
+}
+
+void add_rare_paths(std::vector<SeededChannel>& channels, const std::vector<std::vector<float>>& greys) {
+    constexpr double kShareOfRarePaths = 0.25;
+    for (SeededChannel& channel : channels) channel.share = (1 - kShareOfRarePaths) / double(channels.size());
+    if (greys.empty()) return;
+    SeededChannel grey = channels.front();
+    grey.name = "RGB";
+    grey.renders.assign(greys.begin(), greys.end());
+    grey.weighing = Weighing::ByLevel;
+    grey.share = kShareOfRarePaths;
+    channels.push_back(std::move(grey));
+}
+
 void check_counts(size_t count_a, size_t count_b, double rate) {
     if (rate < kLeastRateOfSeeds) {
         throw InputError(fmt::format("seeds cannot be judged at a false-alarm rate below {}, and this one is {:.2g}",
                                      kLeastRateOfSeeds, rate));
     }
-    if (count_a + count_b > 3 && possible_deals(count_a, count_b) * rate >= 1) return;
+    if (std::min(count_a, count_b) >= kFewestOnASide && possible_deals(count_a, count_b) * rate >= 1) return;
     throw InputError(fmt::format(
         "{} and {} renders cannot show a change at a false-alarm rate of {:.2g}; that takes {} on each side", count_a,
         count_b, rate, fewest_seeds(rate)));
@@ -138,7 +182,7 @@ void overrule(NoiseResult& result, double p_value, double rate) {
 }  // namespace
 
 size_t fewest_seeds(double false_alarm_rate) {
-    size_t count = 2;
+    size_t count = kFewestOnASide;
     while (possible_deals(count, count) * false_alarm_rate < 1) ++count;
     return count;
 }
@@ -147,7 +191,9 @@ NoiseResult test_seeds(const Image& a, const Image& b, const ChosenChannels& cho
                        const Subject& subject) {
     const size_t count_a = stacked_renders(a), count_b = stacked_renders(b);
     check_counts(count_a, count_b, settings.false_alarm_rate);
-    const std::vector<SeededChannel> channels = seeded_channels(a, b, chosen, settings.tolerance);
+    std::vector<SeededChannel> channels = seeded_channels(a, b, chosen, settings.tolerance);
+    const std::vector<std::vector<float>> greys = grey_renders(channels);
+    add_rare_paths(channels, greys);
     const Tiling pixels{a.width, a.height};
     const auto for_all_sums = [&](const auto& visit) {
         for (const SeededChannel& channel : channels) {
@@ -161,8 +207,10 @@ NoiseResult test_seeds(const Image& a, const Image& b, const ChosenChannels& cho
     BlockSearch findings(pixels, settings.false_alarm_rate);
     double score = -kNever;
     for_all_sums([&](const SeededChannel& channel, const SeedSums& sums) {
-        const double trials = double(channels.size()) * pixels.levels() * double(sums.blocks.size());
-        test_blocks(sums, channel, 1 / trials, findings);
+        // Rare paths are few, so the whole image has half of their share, its quarters a sixth, and so on.
+        const double from_top = sums.tiling.levels();
+        const double levels = channel.weighing == Weighing::ByLevel ? from_top * (from_top + 1) : pixels.levels();
+        test_blocks(sums, channel, channel.share / (levels * double(sums.blocks.size())), findings);
         score = std::max(score, true_deal_score(sums, count_a));
     });
     NoiseResult result = std::move(findings).finish();

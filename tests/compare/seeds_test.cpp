@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "compare/comparison.h"
 #include "compare/render_stack.h"
+#include "compare/seed_sums.h"
 #include "compare/simulation.h"
 #include "kernels/math/color.h"
 
@@ -94,6 +95,45 @@ TEST(Seeds, MoreNoiseIsNoChange) {
     const auto skewed = [](uint32_t, uint32_t, double u) { return u * u * u * u; };
     EXPECT_LE(alarms(plain(skewed, 64), plain(skewed, 4), 60, 0.05), 3);
     EXPECT_LE(alarms(plain(test::constant(0.2)), plain(skewed, 8), 60, 0.05), 3);
+}
+
+TEST(Seeds, NoiseDoesNotBiasTheWeights) {
+    // A bias too small to raise an alarm here would raise one in a large image.
+    const auto fireflies = [](uint32_t, uint32_t, double u) { return u < 0.02 ? 11 : 1; };
+    const Image a =
+        stack_of([](uint64_t seed) { return Simulation{test::constant(1.2), 1, false, 300, 300}.render(seed); }, 0);
+    const Image b = stack_of([&](uint64_t seed) { return Simulation{fireflies, 1, false, 300, 300}.render(seed); }, 8);
+    for (const Weighing weighing : {Weighing::ByNoise, Weighing::ByLevel}) {
+        SeededChannel channel{.renders = stacked_channel(a, "G"), .count_a = 8, .weighing = weighing};
+        std::ranges::copy(stacked_channel(b, "G"), std::back_inserter(channel.renders));
+        SeedSums sums(channel, {300, 300}, {});
+        double sum = 0, squares = 0;
+        for (size_t i = 0; i < sums.blocks.size(); ++i) {
+            double of_a = 0;
+            for (size_t k = 0; k < 8; ++k) of_a += sums.scores[k][i];
+            sum += of_a;
+            squares += of_a * of_a;
+        }
+        EXPECT_LT(std::abs(sum), 3 * std::sqrt(squares));
+    }
+}
+
+TEST(Seeds, FewSamplesThatAllMissOneSideOfAnEdgeAreNoChange) {
+    const auto lamp_edge = [](uint32_t, uint32_t y, double u) { return (y == 5 && u < 0.2 ? 10 : 0) + 0.5 + 0.01 * u; };
+    const Renderer stratified = [&](uint64_t seed) { return Simulation{lamp_edge, 256, true, 16, 12}.render(seed); };
+    EXPECT_LE(alarms(stratified, plain(lamp_edge, 1), 100, 0.05), 5);
+}
+
+TEST(Seeds, ACausticOfFewBrightSamplesCannotVanish) {
+    // About 12 samples in each render meet it.
+    const auto caustic = [](uint32_t x, uint32_t y, double u) {
+        return y < 12 && u < 0.0026 ? 2000 : noisy_ramp(x, y, u);
+    };
+    const auto large = [](const test::Integrand& integrand) {
+        return [=](uint64_t seed) { return Simulation{integrand, 8, false, 48, 48}.render(seed); };
+    };
+    EXPECT_GE(alarms(large(caustic), large(noisy_ramp), 20), 19);
+    EXPECT_EQ(alarms(large(caustic), large(caustic), 20), 0);
 }
 
 TEST(Seeds, FindsTheChangeThatItSaysItCould) {
