@@ -13,7 +13,7 @@ namespace {
 
 /// What the tolerance is a share of, where a value itself is no guide: one near 0, or a position far from the origin.
 double scale_of(const Image& image, const Layer& layer) {
-    std::vector<float> sizes;
+    std::vector<float> sizes{layer.name == "uv" ? 1.0F : 0.0F};
     double extent = 0;
     for (const std::string& name : layer.channels) {
         std::vector<float> values = image.find(name)->values;
@@ -25,7 +25,7 @@ double scale_of(const Image& image, const Layer& layer) {
         sizes.push_back(median(values));
     }
     if (layer.kind == LayerKind::Position) return extent;
-    return sizes.empty() ? 0 : std::ranges::max(sizes);
+    return std::ranges::max(sizes);
 }
 
 class ValueTest {
@@ -58,13 +58,34 @@ public:
         });
     }
 
+    /// So may a ray that grazes something, or meets a pole. Then one pixel changes, by less than its neighbours differ.
+    bool is_alone_on_a_slope(size_t pixel) const {
+        bool is_alone = kind_ != LayerKind::Id;
+        pixels_.for_neighbours(pixel, 1, [&](size_t other) { is_alone = is_alone && !differing(other); });
+        return is_alone && std::ranges::all_of(channels_, [&](const auto& pair) {
+                   const std::vector<float>&a = pair.first->values, &b = pair.second->values;
+                   return agree(a, b, pixel) ||
+                          std::abs(double(a[pixel]) - b[pixel]) <= std::min(steepest(a, pixel), steepest(b, pixel));
+               });
+    }
+
 private:
     bool agree(const std::vector<float>& a, const std::vector<float>& b, size_t pixel) const {
         const double x = a[pixel], y = b[pixel], size = std::max(std::abs(x), std::abs(y));
         if (x == y || (std::isnan(x) && std::isnan(y))) return true;
         if (kind_ == LayerKind::Id || !std::isfinite(x - y)) return false;
         const double base = kind_ == LayerKind::Position ? scale_ : std::max(size, scale_);
-        return std::abs(x - y) <= tolerance_ * base + rounding_ * size;
+        const double excess = std::abs(x - y) - tolerance_ * base - rounding_ * size;
+        constexpr double kDrift = 0.005;  // Rounding moves a hit by less of a pixel. It shows where values are steep.
+        return excess <= 0 || (kind_ <= LayerKind::Measure && excess <= kDrift * std::min(steepest(a, pixel), scale_));
+    }
+
+    double steepest(const std::vector<float>& values, size_t pixel) const {
+        double step = 0;
+        pixels_.for_neighbours(pixel, 1, [&](size_t other) {
+            if (is_finite(values[other])) step = std::max(step, std::abs(double(values[other]) - values[pixel]));
+        });
+        return step;
     }
 
     /// Whether the value continues what lies to one side of the pixel, much better than it matches the pixel.
@@ -94,8 +115,10 @@ std::string compare_values(const Image& a, const Image& b, const Layer& layer, d
     const ValueTest test(a, b, layer, tolerance);
     std::vector<size_t> changed, on_edges;
     for (size_t i = 0; i < a.pixel_count(); ++i) {
-        if (test.differing(i))
-            (layer.is_ground_truth() && test.is_on_either_side_of_an_edge(i) ? on_edges : changed).push_back(i);
+        if (!test.differing(i)) continue;
+        const bool may_be_rounding =
+            layer.is_ground_truth() && (test.is_on_either_side_of_an_edge(i) || test.is_alone_on_a_slope(i));
+        (may_be_rounding ? on_edges : changed).push_back(i);
     }
     // One straight edge may pass through a whole row of pixels' centres. More than that has moved.
     if (changed.empty() && on_edges.size() <= std::max(a.width, a.height)) return "";

@@ -76,6 +76,17 @@ TEST(Layers, RoundingMayTurnAnEdgeButNotMoveIt) {
     EXPECT_TRUE(compare_layers("object_id", everywhere(100'000), everywhere(100'001)).differ);
 }
 
+TEST(Layers, RoundingCountsForMoreWhereValuesAreSteep) {
+    const auto petal = [](float u, uint32_t length) {
+        return [=](uint32_t x, uint32_t y) { return x < length && y == 4 ? u : 0.5F; };
+    };
+    EXPECT_FALSE(compare_layers("uv.U", petal(0.1F, 5), petal(0.1005F, 5)).differ);
+    EXPECT_TRUE(compare_layers("uv.U", petal(0.1F, 5), petal(0.11F, 5)).differ);
+    EXPECT_FALSE(compare_layers("uv.U", petal(0.1F, 1), petal(0.2F, 1)).differ);
+    EXPECT_TRUE(compare_layers("uv.U", petal(0.5F, 1), petal(0.5005F, 1)).differ);
+    EXPECT_FALSE(compare_layers("uv.U", everywhere(0), everywhere(6e-8F)).differ);
+}
+
 TEST(Layers, ASkyOfInfiniteDepthEqualsOnlyItself) {
     EXPECT_FALSE(compare_layers("Z", everywhere(kInfinity), everywhere(kInfinity)).differ);
     EXPECT_TRUE(compare_layers("Z", everywhere(kInfinity), everywhere(1e30F)).differ);
