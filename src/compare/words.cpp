@@ -54,7 +54,7 @@ std::string verdict_of_pixels(const Comparison& comparison) {
 }  // namespace
 
 std::string figures(const PlainResult& plain) {
-    const std::string mean =
+    std::string mean =
         fmt::format("{} {:.4g}, threshold {:.4g}", info(plain.metric).label, plain.value, plain.threshold);
     if (!plain.region_threshold) return mean;
     return fmt::format("{}; worst region {:.3g}, threshold {:.3g}", mean, plain.worst.flip, *plain.region_threshold);

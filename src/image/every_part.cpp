@@ -34,6 +34,7 @@ std::vector<Planned> channels_of(const Imf::Header& header, int part) {
 
 std::vector<Planned> picture_channels(std::span<const Imf::Header> headers, const exr::Picture& picture) {
     std::vector<Planned> channels;
+    channels.reserve(4);
     for (size_t c = 0; c < (picture.is_grey() ? 3 : picture.colors.size()); ++c) {
         channels.push_back({std::string(1, "RGB"[c]), picture.colors[picture.is_grey() ? 0 : c]});
     }

@@ -110,6 +110,7 @@ TEST(Bvh, CutsAFewLongTrianglesThatHaveNothingInCommon) {
 
 TEST(Bvh, StaysShallowOverSliversThatDoNotDivideEvenly) {
     Mesh mesh;
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): only the range matters, not the count.
     for (float gap = 1e-6F; gap < 1e12F; gap *= 1.3F) {
         for (int copy = 0; copy < 30; ++copy) add_triangle(mesh, splat(0), splat(gap), {gap, gap, 1.001F * gap});
     }
@@ -125,6 +126,7 @@ TEST(Bvh, StaysShallowOverSliversThatDoNotDivideEvenly) {
 
 TEST(Bvh, StaysShallowOverTrianglesOfEverySize) {
     Mesh mesh;
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): only the range matters, not the count.
     for (float size = 1e-17F; size < 1e17F; size *= 1.02F) add_triangle(mesh, {size, 0, 0}, {0, size, 0}, {0, 0, size});
     const Traced traced(scene_of(mesh));
     EXPECT_LE(depth_of(traced.view.bvh.nodes.data), kMaxTreeDepth);
