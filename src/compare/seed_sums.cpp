@@ -126,22 +126,24 @@ SeedSums::SeedSums(const SeededChannel& channel, const Tiling& pixels, const Sub
     }
     for (size_t i = 0; i < blocks.size(); ++i) {
         const double level = spreads[i].level(), weight = (weights[0][i] + weights[1][i]) / 2;
-        const double tolerated = channel.tolerance * (std::max(level, channel.least_level) + 0.001 * image_level);
+        // Noise that spans several steps of a half float averages its rounding away.
+        const double rounding = spreads[i].range < 8 * channel.rounding_error * level ? channel.rounding_error : 0;
+        const double tolerated =
+            (channel.tolerance + rounding) * (std::max(level, channel.least_level) + 0.001 * image_level);
         blocks[i].allowance = weight * std::min(tolerated, spreads[i].range);
         if (channel.is_8_bit && spreads[i].range > 0)
             blocks[i].rounding = std::pow(weight * step_of_8_bits(level), 2) / 12;
         if (subject.has(i)) blocks[i].level = weight * level;
     }
     constexpr uint32_t kSmallestBlockOfRarePaths = 8;
-    while (by_level && tiling.size < kSmallestBlockOfRarePaths && blocks.size() > 1) coarsen();
+    while (by_level && tiling.size < kSmallestBlockOfRarePaths && blocks.size() > 1) *this = coarser();
 }
 
-bool SeedSums::coarsen() {
-    if (blocks.size() == 1) return false;
-    blocks = tiling.merged(blocks);
-    for (std::vector<float>& score : scores) score = tiling.merged(score);
-    tiling = tiling.coarser();
-    return true;
+SeedSums SeedSums::coarser(bool shifted) const {
+    SeedSums sums(tiling.coarser(shifted));
+    sums.blocks = tiling.merged(blocks, shifted);
+    for (const std::vector<float>& score : scores) sums.scores.push_back(tiling.merged(score, shifted));
+    return sums;
 }
 
 }  // namespace glint

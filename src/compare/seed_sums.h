@@ -28,7 +28,8 @@ struct SeededChannel {
     std::vector<std::span<const float>> renders;  ///< Those of the first side, then those of the second.
     size_t count_a = 0;
     double tolerance = 0;
-    double least_level = 0;  ///< See ChannelPair.
+    double rounding_error = 0;  ///< Relative, of half floats.
+    double least_level = 0;     ///< See ChannelPair.
     bool is_8_bit = false;
     Weighing weighing = Weighing::ByNoise;
     double share = 1;  ///< Of the false-alarm rate.
@@ -53,8 +54,11 @@ struct SeedSums {
 
     SeedSums(const SeededChannel& channel, const Tiling& pixels, const Subject& subject);
 
-    /// Goes on to blocks twice as wide. False if there is only one already.
-    bool coarsen();
+    /// See `Tiling::coarser`.
+    SeedSums coarser(bool shifted = false) const;
+
+private:
+    explicit SeedSums(const Tiling& of_blocks) : tiling(of_blocks) {}
 };
 
 }  // namespace glint

@@ -116,7 +116,8 @@ std::vector<SeededChannel> seeded_channels(const Image& a, const Image& b, const
         SeededChannel channel{name,
                               stacked_channel(a, name),
                               stacked_renders(a),
-                              tolerance + rounding_error(precision_a) + rounding_error(precision_b),
+                              tolerance,
+                              rounding_error(precision_a) + rounding_error(precision_b),
                               least_level,
                               precision_a == Precision::Integer || precision_b == Precision::Integer};
         std::ranges::copy(stacked_channel(b, name), std::back_inserter(channel.renders));
@@ -160,6 +161,24 @@ void add_rare_paths(std::vector<SeededChannel>& channels, const std::vector<std:
     channels.push_back(std::move(grey));
 }
 
+/// Visits the sums in each tiling, with its share of the false-alarm rate.
+template <class Visit>
+void for_each_tiling(const SeededChannel& channel, const Tiling& pixels, const Subject& subject, const Visit& visit) {
+    const bool by_noise = channel.weighing == Weighing::ByNoise;
+    // An object in the middle of the picture is cut in four by the blocks of its size, but not by the shifted ones.
+    const auto is_shifted_too = [&](const Tiling& tiling) {
+        return by_noise && tiling.size >= 4 && tiling.count() > 1;
+    };
+    for (SeedSums sums(channel, pixels, subject);; sums = sums.coarser()) {
+        // Rare paths are few, so the whole image has half of their share, its quarters a sixth, and so on.
+        const double from_top = sums.tiling.levels();
+        const double share = channel.share / (by_noise ? pixels.levels() : from_top * (from_top + 1));
+        visit(channel, sums, is_shifted_too(sums.tiling) ? share / 2 : share);
+        if (sums.blocks.size() == 1) return;
+        if (is_shifted_too(sums.tiling.coarser())) visit(channel, sums.coarser(/*shifted=*/true), share / 2);
+    }
+}
+
 void check_counts(size_t count_a, size_t count_b, double rate) {
     if (rate < kLeastRateOfSeeds) {
         throw InputError(fmt::format("seeds cannot be judged at a false-alarm rate below {}, and this one is {:.2g}",
@@ -196,21 +215,13 @@ NoiseResult test_seeds(const Image& a, const Image& b, const ChosenChannels& cho
     add_rare_paths(channels, greys);
     const Tiling pixels{a.width, a.height};
     const auto for_all_sums = [&](const auto& visit) {
-        for (const SeededChannel& channel : channels) {
-            SeedSums sums(channel, pixels, subject);
-            do {
-                visit(channel, sums);
-            } while (sums.coarsen());
-        }
+        for (const SeededChannel& channel : channels) for_each_tiling(channel, pixels, subject, visit);
     };
 
     BlockSearch findings(pixels, settings.false_alarm_rate);
     double score = -kNever;
-    for_all_sums([&](const SeededChannel& channel, const SeedSums& sums) {
-        // Rare paths are few, so the whole image has half of their share, its quarters a sixth, and so on.
-        const double from_top = sums.tiling.levels();
-        const double levels = channel.weighing == Weighing::ByLevel ? from_top * (from_top + 1) : pixels.levels();
-        test_blocks(sums, channel, channel.share / (levels * double(sums.blocks.size())), findings);
+    for_all_sums([&](const SeededChannel& channel, const SeedSums& sums, double share) {
+        test_blocks(sums, channel, share / double(sums.blocks.size()), findings);
         score = std::max(score, true_deal_score(sums, count_a));
     });
     NoiseResult result = std::move(findings).finish();
@@ -219,7 +230,7 @@ NoiseResult test_seeds(const Image& a, const Image& b, const ChosenChannels& cho
 
     // Student's tails are those of Gaussian noise, so a finding stands only if a test without that assumption agrees.
     Relabelling relabelling(count_a, count_b, score, settings.false_alarm_rate);
-    for_all_sums([&](const SeededChannel&, const SeedSums& sums) { relabelling.add(sums); });
+    for_all_sums([&](const SeededChannel&, const SeedSums& sums, double) { relabelling.add(sums); });
     overrule(result, relabelling.p_value(), settings.false_alarm_rate);
     return result;
 }

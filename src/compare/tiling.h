@@ -13,22 +13,27 @@ struct Region {
     double area() const { return double(width) * height; }
 };
 
-/// Square blocks that tile an image, counted along the rows. Those at the right and bottom may be cut short.
+/// Square blocks that tile an image, counted along the rows. Those at the borders may be cut short.
 struct Tiling {
     uint32_t width, height;
     uint32_t size = 1;
+    uint32_t shift = 0;  ///< The first block starts so far above and left of the image.
 
-    uint32_t columns() const { return (width + size - 1) / size; }
-    uint32_t rows() const { return (height + size - 1) / size; }
+    uint32_t columns() const { return (width + shift + size - 1) / size; }
+    uint32_t rows() const { return (height + shift + size - 1) / size; }
     size_t count() const { return size_t{columns()} * rows(); }
     /// This tiling and the coarser ones, up to that of a single block.
     int levels() const { return int(std::bit_width(std::bit_ceil(std::max(columns(), rows())))); }
-    Tiling coarser() const { return {width, height, 2 * size}; }
+    /// If `shifted`, its blocks are centred on the corners of those that it would otherwise have.
+    Tiling coarser(bool shifted = false) const { return {width, height, 2 * size, shifted ? size : 0}; }
 
-    size_t block_of(size_t pixel) const { return pixel / width / size * columns() + pixel % width / size; }
+    size_t block_of(size_t pixel) const {
+        return (pixel / width + shift) / size * columns() + (pixel % width + shift) / size;
+    }
     Region region(size_t block) const {
-        const uint32_t left = uint32_t(block % columns()) * size, top = uint32_t(block / columns()) * size;
-        return {left, top, std::min(size, width - left), std::min(size, height - top)};
+        const uint32_t x = uint32_t(block % columns()) * size, y = uint32_t(block / columns()) * size;
+        const uint32_t left = std::max(x, shift) - shift, top = std::max(y, shift) - shift;
+        return {left, top, std::min(x + size - shift, width) - left, std::min(y + size - shift, height) - top};
     }
 
     /// Visits the blocks within `radius` of this one, but not itself.
@@ -44,8 +49,8 @@ struct Tiling {
 
     /// The sums of these blocks over those of `coarser`.
     template <class Sum>
-    std::vector<Sum> merged(const std::vector<Sum>& blocks) const {
-        const Tiling by_twos{columns(), rows(), 2};
+    std::vector<Sum> merged(const std::vector<Sum>& blocks, bool shifted = false) const {
+        const Tiling by_twos{columns(), rows(), 2, shifted ? 1U : 0U};
         std::vector<Sum> sums(by_twos.count());
         for (size_t i = 0; i < blocks.size(); ++i) sums[by_twos.block_of(i)] += blocks[i];
         return sums;

@@ -159,6 +159,35 @@ TEST(Seeds, SaysWhereAChangeIsBesideABrightEdge) {
     EXPECT_NEAR(finding.mean_b / finding.mean_a, 1.4, 0.1);
 }
 
+TEST(Seeds, AnObjectInTheMiddleIsFoundWhole) {
+    const auto render = [](double gain) {
+        const auto scene = [gain](uint32_t x, uint32_t y, double u) {
+            return (x - 16 < 32 && y - 16 < 32 ? gain : 1) * u;
+        };
+        return [scene](uint64_t seed) { return Simulation{scene, 8, false, 64, 64}.render(seed); };
+    };
+    const Comparison comparison = compare(stack_of(render(1), 0), stack_of(render(1.06), 8), {});
+    const Finding& finding = comparison.noise.findings.at(0);
+    EXPECT_EQ(std::tuple(finding.left, finding.top, finding.width, finding.height), std::tuple(16, 16, 32, 32));
+    EXPECT_NEAR(finding.mean_a, 0.5, 0.005);
+}
+
+TEST(Seeds, HalfFloatsAreNoChangeAndHideNone) {
+    const auto in_halves = [](const Renderer& renderer) {
+        return [=](uint64_t seed) { return as_stored("a.exr", renderer(seed), {.half = true}); };
+    };
+    const Renderer even = plain(test::constant(0.50024));
+    EXPECT_EQ(alarms(even, in_halves(even), 1), 0);
+    const auto faint_noise = [](uint32_t, uint32_t, double u) { return 0.5 + 0.005 * u; };
+    const Renderer quiet = plain(faint_noise, 1);
+    EXPECT_EQ(alarms(quiet, in_halves(quiet), 10), 0);
+    const auto grainy = [](uint32_t, uint32_t, double u) { return 0.5 + 0.01 * u; };
+    const auto large = [](const test::Integrand& integrand) {
+        return [=](uint64_t seed) { return Simulation{integrand, 1, false, 48, 48}.render(seed); };
+    };
+    EXPECT_EQ(alarms(in_halves(large(grainy)), in_halves(large(scaled(1.0009, grainy))), 5), 5);
+}
+
 TEST(Seeds, WithoutNoiseOnlyRoundingPasses) {
     EXPECT_EQ(alarms(plain(test::constant(0.5)), plain(test::constant(0.50001)), 1), 0);
     EXPECT_EQ(alarms(plain(test::constant(0.5)), plain(test::constant(0.501)), 1), 1);
