@@ -45,9 +45,15 @@ def write_caustic(folder: Path) -> Path:
         "version": 2,
         "objects": [
             {"shape": "rectangle", "size": 20, "rotate": [-90, 0, 0], "material": {"specular_weight": 0}},
-            {"shape": "sphere", "position": [0, 1.5, 0], "material": {"transmission_weight": 1, "specular_roughness": 0}},
+            {
+                "shape": "sphere",
+                "position": [0, 1.5, 0],
+                "material": {"transmission_weight": 1, "specular_roughness": 0},
+            },
         ],
-        "lights": [{"type": "rectangle", "size": 0.2, "position": [-4, 6, 0], "look_at": [0, 1.5, 0], "intensity": 1300}],
+        "lights": [
+            {"type": "rectangle", "size": 0.2, "position": [-4, 6, 0], "look_at": [0, 1.5, 0], "intensity": 1300}
+        ],
         "cameras": [{"position": [1.5, 4, 5], "look_at": [1.3, 0, 0], "fov": 30}],
     }
     (folder / "caustic.json").write_text(json.dumps(scene))

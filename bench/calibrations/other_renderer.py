@@ -37,5 +37,7 @@ def measure(bench: Bench) -> bool:
             is_paler = not is_paler
             scene.write_text(text.replace(ALBEDO, PALER) if is_paler else text)
             results.append(judge_and_accept(bench, suite, seed))
-    print_table(["Mitsuba's renders", "Failed"], [[name, f"{differing(row)} of {len(row)}"] for name, row in rows.items()])
+    print_table(
+        ["Mitsuba's renders", "Failed"], [[name, f"{differing(row)} of {len(row)}"] for name, row in rows.items()]
+    )
     return all(meets_limit(results, name != "Unchanged") for name, results in rows.items())

@@ -16,7 +16,9 @@ def measure(bench: Bench) -> bool:
     changes: dict[str, object] = {"whole": {}}
     changes |= {path.rpartition("/")[2]: {"hide": path} for path in objects}
     changes |= {"another seed": {"seed": 1}}
-    tests = [{"name": name, "scene": str(SCENE), "reference": "whole.png", "options": how} for name, how in changes.items()]
+    tests = [
+        {"name": name, "scene": str(SCENE), "reference": "whole.png", "options": how} for name, how in changes.items()
+    ]
     suite = bench.folder / "suite.json"
     suite.write_text(json.dumps({"version": 2, "options": OPTIONS, "tests": tests}))
     bench.run("test", suite, "--update", "--only=whole")
@@ -28,9 +30,12 @@ def measure(bench: Bench) -> bool:
     visible = {name: result for name, result in results.items() if result["largest_error"]["value"] > 1.5 / 255}
     faintest = min(visible, key=lambda name: visible[name]["worst_region"]["flip"])
     caught = sum(result["differ"] for result in visible.values())
-    rows = [
+    rows: list[list[object]] = [
         ["Objects whose loss changes a pixel by more than one step", f"{len(visible)} of {len(results)}"],
-        ["Caught by the mean alone", sum(result["metrics"]["flip"] > result["threshold"] for result in visible.values())],
+        [
+            "Caught by the mean alone",
+            sum(result["metrics"]["flip"] > result["threshold"] for result in visible.values()),
+        ],
         ["Caught", caught],
         ["Taken for noise", sum(result["seems_noise"] for result in visible.values())],
         ["Lowest worst region", f"{visible[faintest]['worst_region']['flip']:.3f}, the {faintest}"],

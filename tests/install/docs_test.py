@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md
 
 # These build, install or measure for minutes, so only the script that they name and its options are checked.
 LONG = re.compile(r"(scripts|bench)/|(cmake|cpack|ctest|tar|sudo|xvfb-run|pip) |build/glint-bench")
-RUN = re.compile(r"(glint|mpirun|build/tests/glint-emulated) |parts=|source ")
+RUN = re.compile(r"(glint|mpirun|build/tests/glint-emulated) |parts=|source |mkdir ")
 
 STAND_INS = {
     "glint": """
