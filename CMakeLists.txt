@@ -14,8 +14,8 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 
-foreach(folder IN ITEMS base image scene settings import edit compile device layers resume render staging task compare
-        regression batch viewer cli)
+foreach(folder IN ITEMS base image scene settings import edit compile device layers truth resume render staging task
+        compare regression batch viewer cli probe api)
     add_subdirectory(src/${folder})
 endforeach()
 include(cmake/Install.cmake)

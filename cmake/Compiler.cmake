@@ -6,10 +6,17 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The same objects make the program and libglint.so. With their symbols hidden they are as fast in either.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+foreach(language IN ITEMS C CXX CUDA)
+    set(CMAKE_${language}_VISIBILITY_PRESET hidden)
+endforeach()
 
 # What every target of ours is compiled with. Includes read "kernels/math/vector.h" and "scene/scene.h".
 add_library(glint_options INTERFACE)
-target_include_directories(glint_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(glint_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
+    ${PROJECT_SOURCE_DIR}/include)
 
 # Contraction would break the symmetry of the watertight triangle test, and make pixels depend on the instruction set.
 set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math

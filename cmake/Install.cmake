@@ -5,12 +5,26 @@ set(private_libraries lib/glint)
 set(share ${CMAKE_INSTALL_DATADIR})
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
-# The older kind of search path also serves the libraries' own libraries.
-target_link_options(glint PRIVATE LINKER:--disable-new-dtags)
 # CMake would otherwise pad the built program's search path with empty entries, which mean the working folder.
-set_target_properties(glint PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries}
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS glint DESTINATION bin)
+set_target_properties(glint glint-command glint-shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(glint PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries})
+set_target_properties(glint-command PROPERTIES INSTALL_RPATH $ORIGIN/../lib EXPORT_NAME command)
+set_target_properties(glint-shared PROPERTIES INSTALL_RPATH $ORIGIN/glint)
+foreach(target IN ITEMS glint glint-command glint-shared)
+    # The older kind of search path also serves the libraries' own libraries.
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+endforeach()
+install(TARGETS glint-command glint-shared EXPORT glint RUNTIME DESTINATION bin LIBRARY DESTINATION lib
+    INCLUDES DESTINATION include)
+install(DIRECTORY include/glint DESTINATION include)
+
+# For find_package(glint), of an installed copy or of the build folder.
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/glint-config-version.cmake COMPATIBILITY SameMinorVersion)
+export(EXPORT glint NAMESPACE glint:: FILE ${PROJECT_BINARY_DIR}/glint-config.cmake)
+install(EXPORT glint NAMESPACE glint:: FILE glint-targets.cmake DESTINATION lib/cmake/glint)
+install(FILES packaging/glint-config.cmake ${PROJECT_BINARY_DIR}/glint-config-version.cmake DESTINATION lib/cmake/glint)
+
 if(TARGET glint-mpi)
     install(TARGETS glint-mpi DESTINATION ${private_libraries})
 endif()
@@ -37,13 +51,8 @@ if(GLINT_VIEWER)
     install(FILES packaging/glint.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 endif()
 
-# The terms of each package that NOTICES.md names, as Debian gives them, and the texts that those refer to.
-file(STRINGS NOTICES.md rows REGEX "\\| `[^`]+` \\|$")
-list(TRANSFORM rows REPLACE ".*`([^`]+)` \\|$" "\\1")
-foreach(package IN LISTS rows)
-    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
-endforeach()
-install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses OPTIONAL)
+include(${CMAKE_CURRENT_LIST_DIR}/Licenses.cmake)
+glint_install_licenses(${CMAKE_INSTALL_DOCDIR}/licenses)
 
 # Only the tarball carries libraries: all but the C and C++ runtimes, which must be the machine's own.
 install(CODE "

@@ -7,6 +7,6 @@ endif()
 
 # A package goes to machines with other cards. `cpack -D CPACK_GLINT_AS_BUILT=ON` takes the program as it is.
 if(CPACK_GLINT_HAS_CUDA AND NOT CPACK_GLINT_AS_BUILT)
-    execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/../scripts/build --build-dir ${build} --all-cards glint
+    execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/../scripts/build --build-dir ${build} --all-cards glint glint-command
         COMMAND_ERROR_IS_FATAL ANY)
 endif()

@@ -1,10 +1,19 @@
 #pragma once
 
+#include "kernels/camera/distortion.h"
 #include "kernels/math/affine.h"
 
 namespace glint {
 
-enum class Projection : uint32_t { Perspective, Orthographic };
+enum class Projection : uint32_t {
+    Perspective,
+    Orthographic,
+    Fisheye,    ///< The image plane's radius is the angle from the axis.
+    Panoramic,  ///< Its coordinates are longitude and latitude.
+};
+
+/// Whether it can see behind itself. Its depths are then distances, and it has no aperture.
+GLINT_HD bool is_wide(Projection projection) { return projection >= Projection::Fisheye; }
 
 /// Radii in pixels: 0.5, 1, 2 (four deviations of 0.5, as in Mitsuba) and 1.5.
 enum class PixelFilter : uint32_t { Box, Tent, Gaussian, BlackmanHarris, Center };
@@ -16,6 +25,8 @@ struct CameraData {
     float aperture_radius, focus_distance;
     float near_clip, far_clip;
     Projection projection;
+    uint32_t curved;  ///< It is wide or distorts, so no matrix describes it. Only then is `distortion` read.
+    Distortion distortion;
 
     bool operator==(const CameraData&) const = default;
 };

@@ -39,6 +39,7 @@ inline constexpr uint32_t kMatteSlots = 6;
       "catcher_background.R catcher_background.G catcher_background.B")                                               \
     X(ObjectMatte,   "object-matte",   2 * kMatteSlots, Matte, Features, "CryptoObject")                              \
     X(MaterialMatte, "material-matte", 2 * kMatteSlots, Matte, Features, "CryptoMaterial")                            \
+    X(Hit,           "hit",            4,               Last,  Features, "")                                          \
     X(Surface,       "surface",        9,               Last,  Features,                                              \
       "position.X position.Y position.Z uv.U uv.V Z distance object_id material_id")
 

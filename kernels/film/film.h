@@ -46,6 +46,13 @@ GLINT_HD void fold_geometry(const FilmLayout& layout, double* pixel, const Sampl
     }
     fold_matte(layout, pixel, FilmChannel::ObjectMatte, features.matte_id);
     fold_matte(layout, pixel, FilmChannel::MaterialMatte, features.material);
+    if (layout.has(FilmChannel::Hit)) {
+        double* hit = pixel + layout.offset(FilmChannel::Hit);
+        hit[0] = double(features.object);
+        hit[1] = double(features.primitive);
+        hit[2] = double(features.hit_uv.x);
+        hit[3] = double(features.hit_uv.y);
+    }
     if (layout.has(FilmChannel::Surface)) {
         double* surface = pixel + layout.offset(FilmChannel::Surface);
         for (int axis = 0; axis < 3; ++axis) surface[axis] = double(features.position[axis]);

@@ -15,9 +15,11 @@ struct alignas(16) SampleColor {
 struct alignas(16) SampleFeatures {
     Vec3 albedo, normal, position;
     Vec2 uv;
-    float depth;     ///< Along the camera's axis.
+    float depth;     ///< See `camera_depth`.
     float distance;  ///< Along the ray.
     uint32_t object, matte_id, material;
+    uint32_t primitive;  ///< This and the next are as in Hit.
+    Vec2 hit_uv;
     Vec3 emission, direct;  ///< The parts of the radiance that scattered never and once. The sky counts as emission.
     /// On a shadow catcher the colour is the background's, and these are the luminance of its direct light without
     /// and with the other objects. The film turns the ratio of their sums into the shadow.

@@ -26,6 +26,7 @@ enum ObjectFlag : uint32_t {
     kObjectHoles = 256,        ///< Its material is not opaque everywhere. It has kObjectCutout too.
     kObjectOwnTangents = 512,  ///< They are its file's, and no texture's transform turns them.
     kObjectUnseen = 1024,      ///< Camera rays go through it.
+    kObjectMovable = 2048,     ///< It is never merged with others in the BVH.
 };
 
 /// One entry for each of the scene's objects, in the same order.

@@ -44,7 +44,7 @@ GLINT_HD void file_photon(const FrameParams& frame, const LightEnd& end) {
 template <class Visit>
 GLINT_HD void for_photons_at(const FrameParams& frame, const CameraEnd& end, Vec3 position, Visit visit) {
     const LightPathPlan& plan = frame.plan;
-    const float slope = frame.camera.projection == Projection::Perspective ? 1.1F * plan.radius * end.shrink : 0;
+    const float slope = frame.camera.projection != Projection::Orthographic ? 1.1F * plan.radius * end.shrink : 0;
     const float own = merge_radius(frame, position, end.shrink), widest = own * (1 + slope);
     const float least_size = cell_size(own * (1 - slope)), sizes = cell_size(widest) > least_size ? 2 : 1;
     GLINT_NO_UNROLL

@@ -6,6 +6,7 @@
 // those is its *score*. A path carries sums of scores, and no BSDF is evaluated for their sake.
 #pragma once
 
+#include "kernels/camera/camera.h"
 #include "kernels/light_paths/records.h"
 #include "kernels/path/frame_params.h"
 
@@ -39,15 +40,16 @@ struct Turn {
 
 /// The square of what turns an extent of the image plane into one at this point.
 GLINT_HD float squared_range(const CameraData& camera, Vec3 position) {
-    return camera.projection == Projection::Perspective ? length_squared(position - camera.to_world.origin) : 1;
+    return camera.projection != Projection::Orthographic ? length_squared(position - camera.to_world.origin) : 1;
 }
 
-/// The whole image's cross-section, if it were everywhere as it is here. 0 beyond the clipping planes.
+/// The whole image's cross-section, if it were everywhere as it is here; for a curved lens, roughly. 0 beyond the
+/// clipping planes.
 GLINT_HD float image_section(const CameraData& camera, Vec3 position) {
-    const float depth = dot(camera.to_world.origin - position, camera.to_world.z);
+    const float depth = camera_depth(camera, position);
     if (!(depth > camera.near_clip && depth < camera.far_clip)) return 0;
     const float area = 4 * camera.half_extent.x * camera.half_extent.y;
-    if (camera.projection != Projection::Perspective) return area;
+    if (camera.projection == Projection::Orthographic) return area;
     return area * sqr(depth) * (depth * inverse_root(squared_range(camera, position)));
 }
 

@@ -1,6 +1,7 @@
 // Adding to a sample's record.
 #pragma once
 
+#include "kernels/camera/camera.h"
 #include "kernels/light_paths/findings.h"
 #include "kernels/light_paths/splats.h"
 #include "kernels/materials/inputs.h"
@@ -66,8 +67,10 @@ GLINT_HD_CALL void record_first_surface(const SceneView& scene, const CameraData
     features.normal = normal;
     features.position = position;
     features.uv = {at.uv0.x, 1 - at.uv0.y};
-    features.depth = dot(camera.to_world.origin - position, camera.to_world.z);
-    features.distance = features.depth / -dot(direction, camera.to_world.z);
+    features.depth = camera_depth(camera, position);
+    features.distance = features.depth / (is_wide(camera.projection) ? 1 : -dot(direction, camera.to_world.z));
+    features.primitive = hit.primitive;
+    features.hit_uv = hit.uv;
     features.object = hit.object;
     features.matte_id = scene.geometry.matte_ids[hit.object];
     features.material = scene.geometry.objects[hit.object].material;

@@ -40,11 +40,24 @@ GLINT_HD Vec2 filter_offset(const Tables& tables, PixelFilter filter, Vec4 u) {
     return {sample_filter(tables, filter, u.x), sample_filter(tables, filter, u.y)};
 }
 
+GLINT_HD Vec2 place_in_image(const FrameParams& frame, PixelPosition pixel, Vec2 offset) {
+    return {(float(int(pixel.x)) + 0.5F + offset.x) / float(frame.width),
+            (float(int(pixel.y)) + 0.5F + offset.y) / float(frame.height)};
+}
+
 GLINT_HD PathState with_camera_ray(PathState path, const FrameParams& frame, PixelPosition pixel, Vec2 offset, Vec4 u) {
-    Vec2 image{(float(int(pixel.x)) + 0.5F + offset.x) / float(frame.width),
-               (float(int(pixel.y)) + 0.5F + offset.y) / float(frame.height)};
-    path.ray = camera_ray(frame.camera, image, {u.z, u.w});
+    Vec2 on_plane = on_image_plane(frame.camera, place_in_image(frame, pixel, offset));
+    path.ray = ray_through_plane(frame.camera, on_plane, {u.z, u.w});
     path.ray.seed = ray_seed(hash(path.key.pixel_seed, ~path.key.sample), false, true);
+    return path;
+}
+
+/// It has loops, and so replaces the ray of `with_camera_ray` in a step of its own.
+GLINT_HD PathState with_curved_ray(PathState path, const FrameParams& frame, PixelPosition pixel, Vec2 offset, Vec4 u) {
+    const uint32_t seed = path.ray.seed;
+    path.ray = curved_ray(frame.camera, place_in_image(frame, pixel, offset), {u.z, u.w});
+    path.ray.seed = seed;
+    if (path.ray.t_max == 0) path.weight.throughput = {0, 0, 0};
     return path;
 }
 
@@ -84,8 +97,11 @@ GLINT_HD Each<Paths, PathState> start_paths(Paths paths, const Stage& stage,
     visit<start_camera_end>(stage.records.camera_ends != nullptr ? paths : paths.none(), stage, request, pixel);
     const auto path = compute<path_without_ray>(paths, stage.frame, pixel, request);
     const auto u = random_numbers(paths, tables, path, RandomUse::Camera);
-    return compute<with_camera_ray>(paths, path, stage.frame, pixel,
-                                    fetch<filter_offset>(paths, tables, stage.frame.filter, u), u);
+    const auto offset = fetch<filter_offset>(paths, tables, stage.frame.filter, u);
+    auto started = compute<with_camera_ray>(paths, path, stage.frame, pixel, offset, u);
+    if (stage.frame.camera.curved)
+        fetch_into(started, paths, Named<with_curved_ray>{}, started, stage.frame, pixel, offset, u);
+    return started;
 }
 
 }  // namespace glint

@@ -124,6 +124,11 @@ void JsonDraft::assign(std::string_view value) {
     closing_.clear();
 }
 
+void JsonDraft::assign_as_is(std::string_view value) {
+    assign(value);
+    ours_ = false;
+}
+
 JsonDraft& JsonDraft::append(std::string_view value) {
     std::string before = children().empty() ? "" : " ";
     const auto on_own_line = std::find_if(ours_ ? children_.rend() : children_.rbegin(), children_.rend(),

@@ -36,6 +36,8 @@ public:
 
     /// Values are JSON text. Comments beside the old value stay, and those within it go.
     void assign(std::string_view value);
+    /// The same, but it is never laid out anew.
+    void assign_as_is(std::string_view value);
     /// Adds the member at the end, or assigns to it.
     JsonDraft& set(const std::string& key, std::string_view value);
     /// The member, which is added with this value if it is absent.

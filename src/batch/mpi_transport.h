@@ -22,6 +22,6 @@ public:
 };
 
 /// Null if this MPI cannot be called from several threads in turn.
-extern "C" MpiTransport* glint_start_mpi();
+extern "C" __attribute__((visibility("default"))) MpiTransport* glint_start_mpi();
 
 }  // namespace glint

@@ -14,6 +14,7 @@ glint_library(cli
         manual.cpp
         merge.cpp
         parser.cpp
+        program.cpp
         render.cpp
         results.cpp
         signals.cpp

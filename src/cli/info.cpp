@@ -194,11 +194,13 @@ std::string as_table(const Summary& summary) {
     if (scene.cameras.empty()) row("cameras", "none");
     for (size_t i = 0; i < scene.cameras.size(); ++i) {
         const Camera& camera = scene.cameras[i];
-        const bool flat = camera.projection == Projection::Orthographic;
+        std::string lens(kProjectionNames[size_t(camera.projection)]);
+        if (camera.projection == Projection::Perspective) lens = fmt::format("{:.4g} degrees", camera.fov_degrees);
+        if (camera.projection == Projection::Fisheye) lens += fmt::format(" of {:.4g} degrees", camera.fov_degrees);
+        if (camera.distorts()) lens += ", with distortion";
         row(fmt::format("camera {}", i),
             fmt::format("{} at {}, {}{}", json_string(camera.name), point_text(camera.to_world.origin, scene.anchor),
-                        flat ? "orthographic" : fmt::format("{:.4g} degrees", camera.fov_degrees),
-                        i == scene.active_camera ? " (default)" : ""));
+                        lens, i == scene.active_camera ? " (default)" : ""));
     }
     row("image", fmt::format("{}x{}, {} spp", scene.settings.width, scene.settings.height, scene.settings.spp));
     std::vector<std::string> parts;

@@ -26,10 +26,22 @@ bool ends_in_color(const std::string& channel) {
 /// The layer that holds a channel, without its channels. glint's own have the names that `--aov` takes.
 Layer layer_of(const std::string& channel) {
     using enum LayerKind;
-    static const std::map<std::string, LayerKind> own{
-        {"emission", PartOfLight}, {"direct", PartOfLight}, {"indirect", PartOfLight}, {"albedo", Albedo},
-        {"normal", Normal},        {"position", Position},  {"depth", Measure},        {"distance", Measure},
-        {"uv", Measure},           {"object_id", Id},       {"material_id", Id}};
+    static const std::map<std::string, LayerKind> own{{"emission", PartOfLight},
+                                                      {"direct", PartOfLight},
+                                                      {"indirect", PartOfLight},
+                                                      {"albedo", Albedo},
+                                                      {"normal", Normal},
+                                                      {"position", Position},
+                                                      {"depth", Measure},
+                                                      {"distance", Measure},
+                                                      {"uv", Measure},
+                                                      {"object_id", Id},
+                                                      {"material_id", Id},
+                                                      {"instance", Id},
+                                                      {"class", Id},
+                                                      {"world_normal", Position},
+                                                      {"camera_normal", Position},
+                                                      {"flow", Measure}};
     const std::string name = channel == "Z" ? "depth" : channel.substr(0, channel.rfind('.'));
     if (const auto found = own.find(name); found != own.end()) return {name, found->second};
     const bool is_matte = fnmatch("*[Cc]rypto*[0-9][0-9].[RGBArgba]", channel.c_str(), 0) == 0;

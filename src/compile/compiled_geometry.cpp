@@ -116,6 +116,7 @@ void CompiledGeometry::update_objects(const Scene& scene, std::span<const uint8_
         if (object.shape == Shape::Mesh && scene.meshes[object.mesh]->faceted_shadows) flags |= kObjectFacetedShadows;
         if (has_own_tangents(scene, object)) flags |= kObjectOwnTangents;
         if (!object.visible_to_camera) flags |= kObjectUnseen;
+        if (object.movable) flags |= kObjectMovable;
         if (object.inside_out) flags |= kObjectInsideOut;
         if (!(flags & kObjectHidden)) bounds_.add(bounds);
         data.push_back({object.shape, object.mesh, object.material, flags, object.to_world, to_object});

@@ -74,7 +74,9 @@ struct CompiledScene::Parts {
     }
 };
 
-CompiledScene::CompiledScene(CompileOptions options) : options_(options), parts_(std::make_unique<Parts>()) {}
+CompiledScene::CompiledScene(CompileOptions options) : options_(options), parts_(std::make_unique<Parts>()) {
+    if (options.keep_unused_trees) parts_->bvh.keep_unused_trees();
+}
 CompiledScene::~CompiledScene() = default;
 
 void CompiledScene::update(const Scene& scene) {

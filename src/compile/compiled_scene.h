@@ -13,6 +13,7 @@ struct CompileOptions {
     bool build_bvh = true;           ///< Embree builds its own. A scene with glass gets one anyway.
     bool movable_objects = false;    ///< For editing: moving an object then rebuilds only the top level.
     bool merge_until_moved = false;  ///< Movable objects then trace as fast as others until they are first moved.
+    bool keep_unused_trees = false;  ///< See `CompiledBvh::keep_unused_trees`.
 };
 
 /// A scene as the flat arrays that kernels read.

@@ -12,7 +12,8 @@ namespace {
 
 bool same_view(const CameraData& a, const CameraData& b) {
     return a.to_world == b.to_world && a.half_extent == b.half_extent && a.shift == b.shift &&
-           a.projection == b.projection && a.near_clip == b.near_clip && a.far_clip == b.far_clip;
+           a.projection == b.projection && a.near_clip == b.near_clip && a.far_clip == b.far_clip &&
+           a.distortion == b.distortion;
 }
 
 std::optional<MediumStack> find_camera_media(const SceneView& scene, const CameraData& camera) {

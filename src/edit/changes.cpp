@@ -128,7 +128,8 @@ private:
         if (!has_moved(node)) return;
         JsonDraft& json = draft_.keys(node.id);
         erase_keys(json, with_transform_keys({"size", "radius"}));
-        if (node.id.part == 0) return set_keys(json, write_transform(in_user_terms(after.to_world)));
+        if (node.id.part == 0)
+            return set_keys(json, write_transform(in_user_terms(after.to_world, mesh_anchor(shown_, before))));
         json.set("to_world", matrix_text(in_user_terms(after.to_world, mesh_anchor(shown_, before))));
     }
 
@@ -144,9 +145,10 @@ private:
 
     void write_camera(const Node& node) {
         const Camera &before = shown_.cameras[node.index], &after = edited_.cameras[node.index];
+        if (!write_fields(after, before, camera_fields).empty()) spell_out_intrinsics(draft_.keys(node.id), before);
         write_keys(node, write_fields(after, before, camera_fields), true);
         if (!has_moved(node)) return;
-        erase_keys(draft_.keys(node.id), {"position", "look_at", "up"});
+        erase_keys(draft_.keys(node.id), {"position", "look_at", "up", "world_to_camera"});
         set_keys(draft_.keys(node.id), {{"matrix", matrix_text(in_user_terms(after.to_world))},
                                         {"focus_distance", number_text(after.focus_distance)}});
     }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "image/image.h"
+#include "image/alpha.h"
 #include "import/scene_file/stored_mesh.h"
 
 namespace glint {
@@ -24,6 +24,7 @@ Image to_image(const Bitmap& bitmap) {
             values[i] = channel == 3 ? texel.w : texel.xyz()[channel];
         }
     }
+    if (bitmap.has_alpha() && !bitmap.premultiplied) image.attributes[kStraightAlpha] = 1;
     return image;
 }
 

@@ -225,7 +225,7 @@ std::string SceneDraft::reference(const std::shared_ptr<const Bitmap>& bitmap, c
 std::string SceneDraft::reference(const std::shared_ptr<const Mesh>& mesh) {
     if (!references_.contains(mesh.get())) {
         std::shared_ptr<const Mesh>& kept = added_.meshes[remember(mesh.get(), {})] = mesh;
-        if (mesh->anchor != Vec3d{}) {  // A stored mesh has none.
+        if (mesh->anchor != Vec3d{}) {  // The entry's transform holds it.
             Mesh local = *mesh;
             local.anchor = {};
             kept = std::make_shared<const Mesh>(std::move(local));

@@ -1,5 +1,6 @@
 #include "edit/lamps.h"
 
+#include "import/scene_file/camera_reader.h"
 #include "import/scene_file/field_tables.h"
 
 namespace glint {
@@ -100,11 +101,24 @@ float power_for(LampType type, float irradiance, float distance) {
     return (is_flat ? 1 : 4.0F) * kPi * irradiance * distance * distance;
 }
 
+void spell_out_intrinsics(JsonDraft& json, const Camera& camera) {
+    if (json.find("intrinsics") == nullptr) return;
+    json.erase("intrinsics");
+    for (const auto& [key, value] : write_all_fields(camera, camera_fields)) {
+        if (std::ranges::count(kIntrinsicKeys, key) > 0) json.set(key, value);
+    }
+}
+
 void set_lens(SceneDraft& draft, NodeId camera, Camera lens) {
     const Camera& before = draft.scene().cameras[draft.node(camera).index];
     lens.name = before.name;
     JsonDraft& json = draft.keys(camera);
-    set_keys(json, lens_keys(lens, before));
+    const Members changed = lens_keys(lens, before);
+    const auto is_intrinsic = [](const auto& key) {
+        return key.first == "size" || key.first == "projection" || std::ranges::count(kIntrinsicKeys, key.first) > 0;
+    };
+    if (std::ranges::any_of(changed, is_intrinsic)) spell_out_intrinsics(json, before);
+    set_keys(json, changed);
     if (camera.part == 0 && !is_finite(lens.far_clip)) json.erase("far_clip");
     if (camera.part == 0 && !lens.locked) json.erase("locked");
 }

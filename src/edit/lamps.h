@@ -24,5 +24,7 @@ NodeId add_camera(SceneDraft& draft, const Camera& lens, const Sight& sight);
 /// These two add it bit for bit, from a scene with this anchor.
 NodeId add_light(SceneDraft& draft, const Light& light, const Vec3d& anchor);
 NodeId add_camera(SceneDraft& draft, const Camera& camera, const Vec3d& anchor);
+/// Replaces a camera's "intrinsics" by the keys that it stands for, so that one of those can be changed.
+void spell_out_intrinsics(JsonDraft& json, const Camera& camera);
 
 }  // namespace glint

@@ -153,6 +153,11 @@ void rename_node(SceneDraft& draft, NodeId node, const std::string& name) {
     draft.renamed();
 }
 
+void set_label(SceneDraft& draft, NodeId node, const std::string& label) {
+    JsonDraft& json = draft.keys({node.entry});
+    label.empty() ? json.erase("label") : void(json.set("label", json_string(label)));
+}
+
 void set_visible(SceneDraft& draft, NodeId id, bool visible) {
     const Node& node = draft.node(id);
     if (node.kind == NodeKind::Camera || node.visible == visible) return;

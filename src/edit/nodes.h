@@ -24,6 +24,8 @@ void set_model_option(SceneDraft& draft, NodeId model, const std::string& key, c
 void remove_nodes(SceneDraft& draft, std::span<const NodeId> nodes);
 std::vector<NodeId> duplicate_nodes(SceneDraft& draft, std::span<const NodeId> nodes);
 void rename_node(SceneDraft& draft, NodeId node, const std::string& name);
+/// Of the node's entry. An empty one is removed.
+void set_label(SceneDraft& draft, NodeId node, const std::string& label);
 void set_visible(SceneDraft& draft, NodeId node, bool visible);
 /// Gives all objects at or below the node this key, in as few places as will do. The value is JSON text.
 void set_for_objects(SceneDraft& draft, NodeId node, const std::string& key, const std::string& value);

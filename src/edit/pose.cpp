@@ -59,14 +59,6 @@ AffineD compose(const Pose& pose) {
     return map;
 }
 
-AffineD inverse(const AffineD& map) {
-    const double scale = 1 / map.x.dot(map.y.cross(map.z));
-    const Vec3d a = map.y.cross(map.z) * scale, b = map.z.cross(map.x) * scale, c = map.x.cross(map.y) * scale;
-    AffineD result{{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
-    result.origin = -result.vector(map.origin);
-    return result;
-}
-
 AffineD turn_about(const Vec3d& axis, double degrees) {
     const double c = std::cos(degrees / kDegrees), s = std::sin(degrees / kDegrees);
     const Vec3d k = unit_or(axis, {0, 1, 0});

@@ -16,12 +16,6 @@ struct Pose {
 Pose decompose(const AffineD& map, const Pose& like = {});
 AffineD compose(const Pose& pose);
 
-/// `b` is applied first.
-inline AffineD operator*(const AffineD& a, const AffineD& b) {
-    return {a.vector(b.x), a.vector(b.y), a.vector(b.z), a.point(b.origin)};
-}
-/// Not finite if the map is singular.
-AffineD inverse(const AffineD& map);
 /// Counter-clockwise, about a unit axis through the origin.
 AffineD turn_about(const Vec3d& axis, double degrees);
 /// Does about this point what the map does about the origin.

@@ -78,7 +78,7 @@ void set_scale(JsonDraft& json, const Vec3d& scale) {
 
 void set_matrix(JsonDraft& json, const AffineD& local) {
     if (!is_finite(to_float(local))) throw InputError("that would take it out of reach");
-    erase_keys(json, {"position", "rotate", "facing", "look_at", "up", "scale"});
+    erase_keys(json, {"position", "rotate", "facing", "look_at", "up", "scale", "world_to_camera"});
     json.set("matrix", matrix_text({tidy(local.x), tidy(local.y), tidy(local.z), tidy(local.origin)}));
 }
 
@@ -108,7 +108,7 @@ void write_pose(SceneDraft& draft, NodeId id, const Pose& pose, Aiming aim) {
 
     const bool is_solid = kind != NodeKind::Light && kind != NodeKind::Camera;
     const bool needs_matrix = pose.shear != Vec3d{} || pose.scale.x * pose.scale.y * pose.scale.z == 0;
-    const bool has_matrix = json.find("matrix") != nullptr;
+    const bool has_matrix = json.find("matrix") || json.find("world_to_camera");
     if ((is_solid && needs_matrix) || (has_matrix && (!is_solid || !(turned || resized))))
         return set_matrix(json, local);
     json.erase("matrix");
@@ -235,7 +235,7 @@ void aim_node(SceneDraft& draft, NodeId node, const Sight& sight) {
     if (is_camera && sight.mirrored != (to_float(to_parent).determinant() < 0))
         return set_matrix(json, to_parent * frame_of(sight, true));
     if (json.find("matrix") != nullptr && !is_camera) set_scale(json, pose_of(draft.scene(), node).scale);
-    erase_keys(json, {"matrix", "rotate", "facing", "direction"});
+    erase_keys(json, {"matrix", "rotate", "facing", "direction", "world_to_camera"});
     set_point(json, "position", tidy(to_parent.point(sight.from)), Vec3d{});
     set_point(json, "look_at", tidy(to_parent.point(sight.at)));
     if (is_camera) set_point(json, "up", tidy(to_parent.vector(user_point(sight.up, {}))), Vec3d{0, 1, 0});

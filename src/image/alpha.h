@@ -5,6 +5,9 @@
 
 namespace glint {
 
+/// An EXR with this attribute is a texture whose colour has not been multiplied by its alpha.
+inline constexpr const char* kStraightAlpha = "glint/straightAlpha";
+
 /// Says so in an attribute, which stays with the image through partial renders.
 void mark_background(Image& image, bool transparent);
 

@@ -1,6 +1,7 @@
 #include <ImfChannelList.h>
 #include <ImfRgbaFile.h>
 
+#include "image/alpha.h"
 #include "image/codecs.h"
 #include "image/convert.h"
 #include "image/exr_channels.h"
@@ -91,7 +92,7 @@ Bitmap decode_exr_bitmap(std::string_view bytes) {
         transform_colors(bitmap, matrix->forward);
         bitmap.to_stored_primaries = matrix->back;
     }
-    bitmap.premultiplied = bitmap.has_alpha() && has_clear_texel(bitmap);
+    bitmap.premultiplied = bitmap.has_alpha() && has_clear_texel(bitmap) && header.find(kStraightAlpha) == header.end();
     bitmap.mended =
         !picture.is_plain || frame != header.dataWindow() || bitmap.to_stored_primaries || bitmap.premultiplied;
     return bitmap;

@@ -14,6 +14,14 @@ PreciseAffine PreciseAffine::taking(const Vec3d& anchor) const {
     return result;
 }
 
+AffineD inverse(const AffineD& map) {
+    const double scale = 1 / map.x.dot(map.y.cross(map.z));
+    const Vec3d a = map.y.cross(map.z) * scale, b = map.z.cross(map.x) * scale, c = map.x.cross(map.y) * scale;
+    AffineD result{{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
+    result.origin = -result.vector(map.origin);
+    return result;
+}
+
 PreciseAffine operator*(const PreciseAffine& a, const PreciseAffine& b) {
     const Affine rounded = a.rounded * b.rounded;
     const float offset = max_component(abs(a.rounded.origin));

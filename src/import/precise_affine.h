@@ -19,6 +19,13 @@ inline AffineD to_double(const Affine& m) {
 }
 inline Affine to_float(const AffineD& m) { return {to_float(m.x), to_float(m.y), to_float(m.z), to_float(m.origin)}; }
 
+/// `b` is applied first.
+inline AffineD operator*(const AffineD& a, const AffineD& b) {
+    return {a.vector(b.x), a.vector(b.y), a.vector(b.z), a.point(b.origin)};
+}
+/// Not finite if the map is singular.
+AffineD inverse(const AffineD& map);
+
 /// A transform in both precisions. A scene near the origin uses the floats' product, to the bit, since a checkpoint
 /// knows its camera by those bits.
 struct PreciseAffine {

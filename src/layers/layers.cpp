@@ -20,6 +20,10 @@ bool wants(const RenderOptions& options, std::initializer_list<Aov> any) {
     return std::ranges::any_of(any, [&](Aov aov) { return options.aovs.contains(aov); });
 }
 
+bool wants_surface_channel(const RenderOptions& options) {
+    return std::ranges::any_of(kSurfaceAovs, [&](Aov aov) { return wants(options, {aov}); });
+}
+
 /// Channels that are kept together. The name is part of a render's identity, and the channels are not.
 struct ChannelSet {
     std::string_view name;
@@ -218,6 +222,8 @@ Image develop(const Film& film, const Scene& scene, const RenderOptions& options
 }
 
 Combine how_to_combine(std::string_view image_channel) {
+    constexpr std::string_view kTruth[]{"instance", "class", "world_normal", "camera_normal", "flow"};
+    if (std::ranges::count(kTruth, image_channel.substr(0, image_channel.find('.'))) > 0) return Combine::Last;
     for (const FilmChannelInfo& info : kFilmChannels) {
         for (const std::string_view name : shown_names(info)) {
             const bool matte = info.combine == Combine::Matte;
@@ -228,15 +234,20 @@ Combine how_to_combine(std::string_view image_channel) {
 }
 
 bool wants_surface_layers(const RenderOptions& options) {
-    return std::ranges::any_of(kSurfaceAovs, [&](Aov aov) { return wants(options, {aov}); });
+    return wants_surface_channel(options) || wants_truth_layers(options);
 }
 
-FrameParams surface_frame(FrameParams frame) {
+bool wants_truth_layers(const RenderOptions& options) {
+    return options.aovs.lower_bound(Aov::Instance) != options.aovs.end();
+}
+
+FrameParams surface_frame(FrameParams frame, const RenderOptions& options) {
     frame.filter = PixelFilter::Center;
     frame.camera.aperture_radius = 0;
     frame.max_bounces = 0;
     frame.film = {};
-    frame.film.add(FilmChannel::Surface);
+    if (wants_surface_channel(options)) frame.film.add(FilmChannel::Surface);
+    if (wants_truth_layers(options)) frame.film.add(FilmChannel::Hit);
     return frame;
 }
 
@@ -276,7 +287,7 @@ void describe_render(Image& image, const Scene& scene, const FrameParams& frame,
     // OpenEXR's camera space is left-handed, and looks along +Z.
     const Affine to_camera = scaling({1, 1, -1}) * inverse(to_world);
     image.attributes["worldToCamera"] = exr_matrix(to_camera);
-    image.attributes["worldToNDC"] = world_to_ndc(to_camera, frame.camera);
+    if (!frame.camera.curved) image.attributes["worldToNDC"] = world_to_ndc(to_camera, frame.camera);
     image.attributes["glint/cameraToWorld"] = exr_matrix(to_world);
     if (image.find("A") != nullptr) mark_background(image, frame.transparent_background);
     mark_photons(image, scene.settings);

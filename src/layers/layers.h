@@ -21,8 +21,10 @@ Combine how_to_combine(std::string_view image_channel);
 
 /// Whether any layer is wanted that comes from one ray through each pixel's centre, unblended.
 bool wants_surface_layers(const RenderOptions& options);
+/// Whether any of those is one that truth/truth.h derives from where the rays hit.
+bool wants_truth_layers(const RenderOptions& options);
 /// The frame that traces those rays.
-FrameParams surface_frame(FrameParams frame);
+FrameParams surface_frame(FrameParams frame, const RenderOptions& options);
 void add_surface_layers(Image& image, const Film& film, const Scene& scene, const RenderOptions& options);
 
 std::unique_ptr<Denoiser> make_denoiser(const RenderOptions& options);

@@ -15,6 +15,8 @@ namespace {
 
 /// Measured with Open Image Denoise 2 on the CPU. It works in tiles above this many pixels.
 constexpr uint64_t kDenoiserBytesPerPixel = 600, kDenoiserTile = uint64_t{2160} * 2160;
+/// Instance, class, two normals and flow.
+constexpr uint64_t kTruthChannels = 10;
 /// Its stack and its paths in flight.
 constexpr uint64_t kBytesPerThread = 6'000'000;
 
@@ -23,8 +25,9 @@ constexpr uint64_t kBytesPerThread = 6'000'000;
 uint64_t frame_memory(const FrameParams& frame, const RenderOptions& options, bool film_on_host) {
     const uint64_t pixels = frame.region.pixel_count();
     const uint64_t film = pixels * frame.film.stride * sizeof(double);
-    const uint64_t surface_values = wants_surface_layers(options) ? surface_frame(frame).film.stride : 0;
-    const uint64_t channels = frame.film.stride + surface_values, image = pixels * channels * sizeof(float);
+    const uint64_t surface_values = wants_surface_layers(options) ? surface_frame(frame, options).film.stride : 0;
+    const uint64_t channels = frame.film.stride + surface_values + (wants_truth_layers(options) ? kTruthChannels : 0),
+                   image = pixels * channels * sizeof(float);
 
     const uint64_t resuming = options.checkpoint ? 2 * film : 0;
     const uint64_t developing = film + image;

@@ -12,6 +12,7 @@
 #include "render/progressive.h"
 #include "resume/merge.h"
 #include "settings/option_codecs.h"
+#include "truth/truth.h"
 
 namespace glint {
 namespace {
@@ -40,20 +41,19 @@ FrameParams frame_for(const Scene& scene, const RenderOptions& options) {
     return frame;
 }
 
-Renderer::Renderer(std::unique_ptr<Device> device, std::unique_ptr<CompiledScene> started)
+Renderer::Renderer(std::unique_ptr<Device> device, std::shared_ptr<CompiledScene> started)
     : device_(std::move(device)) {
-    if (started && started->options().build_bvh == device_->needs_bvh()) compiled_ = std::move(started);
+    if (started && (started->options().build_bvh || !device_->needs_bvh())) compiled_ = std::move(started);
 }
 
 Renderer::~Renderer() = default;
 
 void Renderer::upload(const Scene& scene, const RenderOptions& options) {
     const bool moving = options.frame_range.has_value();
-    std::unique_ptr<CompiledScene> earlier;  // The device refers to it until it has the new one.
-    if (!compiled_ || compiled_->options().movable_objects != moving) {
-        earlier =
-            std::exchange(compiled_, std::make_unique<CompiledScene>(CompileOptions{device_->needs_bvh(), moving}));
-    }
+    std::shared_ptr<CompiledScene> earlier;  // The device refers to it until it has the new one.
+    const bool needs_bvh = device_->needs_bvh() || options.aovs.contains(Aov::Annotations);
+    if (!compiled_ || compiled_->options().movable_objects != moving || (needs_bvh && !compiled_->options().build_bvh))
+        earlier = std::exchange(compiled_, std::make_shared<CompiledScene>(CompileOptions{needs_bvh, moving}));
     compiled_->update(scene);
     device_->upload(*compiled_);
 }
@@ -61,8 +61,10 @@ void Renderer::upload(const Scene& scene, const RenderOptions& options) {
 RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, const RenderHooks& hooks) {
     const FrameParams frame = frame_for(scene, options);
     if (options.denoise && !denoiser_ && !options.sample_range) denoiser_ = make_denoiser(options);
+    if (wants_truth_layers(options)) check_truth(scene, options);
     RenderResult result;
-    auto& [image, stats, checkpoint_error] = result;
+    Image& image = result.image;
+    RenderStats& stats = result.stats;
     Stopwatch watch;
     upload(scene, options);
     check_memory(frame, options, *device_);
@@ -76,9 +78,12 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
     stats.counts = device_->stats();
     if (image.find("variance.R") != nullptr) mark_tied_pixels(image, ties_of(*device_, frame, stats));
     if (wants_surface_layers(options)) {
-        device_->begin_frame(surface_frame(frame));
+        const FrameParams centres = surface_frame(frame, options);
+        device_->begin_frame(centres);
         device_->render({{0, 1}});
-        add_surface_layers(image, {surface_frame(frame), device_->read_film()}, scene, options);
+        const Film surfaces{centres, device_->read_film()};
+        add_surface_layers(image, surfaces, scene, options);
+        if (wants_truth_layers(options)) result.labels = add_truth(image, surfaces, scene, *compiled_, options);
     }
     describe_render(image, scene, frame, options);
     image.attributes["glint/spp"] = int(stats.spp);

@@ -28,6 +28,7 @@ struct RenderResult {
     Image image;  ///< With `--sample-range`, a part that `finish_part` has yet to finish.
     RenderStats stats;
     std::string checkpoint_error;  ///< Why the last checkpoint could not be written. The image is still good.
+    std::string labels;            ///< See `add_truth`.
 };
 
 struct RenderProgress {
@@ -51,7 +52,7 @@ struct RenderHooks {
 class Renderer {
 public:
     /// `started` is what has been compiled of the first scene already, if anything.
-    explicit Renderer(std::unique_ptr<Device> device, std::unique_ptr<CompiledScene> started = nullptr);
+    explicit Renderer(std::unique_ptr<Device> device, std::shared_ptr<CompiledScene> started = nullptr);
     ~Renderer();
 
     /// Renders the active camera of a scene that `load_scene` made with the same options.
@@ -62,7 +63,7 @@ public:
     Device& device() { return *device_; }
 
 private:
-    std::unique_ptr<CompiledScene> compiled_;  // Outlives the device, which refers to it.
+    std::shared_ptr<CompiledScene> compiled_;  // Outlives the device, which refers to it.
     std::unique_ptr<Device> device_;
     std::unique_ptr<Denoiser> denoiser_;
 };
@@ -77,6 +78,6 @@ ImageEncoding image_encoding(const Scene& scene, const RenderOptions& options);
 std::string photon_advice(const LightPathStats& stats, std::string_view setting = "--photons");
 
 /// What `--stats` writes.
-void write_stats(const std::filesystem::path& path, const RenderStats& stats);
+std::string stats_json(const RenderStats& stats);
 
 }  // namespace glint

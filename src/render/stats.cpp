@@ -1,6 +1,5 @@
 #include <sys/resource.h>
 
-#include "base/files.h"
 #include "base/json_text.h"
 #include "render/renderer.h"
 
@@ -36,7 +35,7 @@ JsonText light_paths_json(const LightPathStats& light) {
 
 }  // namespace
 
-void write_stats(const std::filesystem::path& path, const RenderStats& stats) {
+std::string stats_json(const RenderStats& stats) {
     JsonText stages;
     for (const StageTime& stage : stats.counts.stages) stages.add(stage.name, stage.seconds);
     JsonText json;
@@ -51,7 +50,7 @@ void write_stats(const std::filesystem::path& path, const RenderStats& stats) {
     json.add("learning", learning_json(stats.counts.learning));
     json.add("light_paths", light_paths_json(stats.counts.light_paths));
     json.add("memory_bytes", memory_json(stats.counts));
-    replace_file(path, json.on_many_lines());
+    return json.on_many_lines();
 }
 
 }  // namespace glint

@@ -28,13 +28,7 @@ std::string_view sky_name(SkyKind kind) {
     return "none";
 }
 
-std::string_view projection_name(Projection projection) {
-    switch (projection) {
-        case Projection::Orthographic: return "orthographic";
-        case Projection::Perspective: break;
-    }
-    return "perspective";
-}
+std::string_view projection_name(Projection projection) { return kProjectionNames[size_t(projection)]; }
 
 std::string camera_text(const CameraData& camera, const Vec3d& anchor) {
     const std::string position =
@@ -152,8 +146,14 @@ std::string render_identity(const Scene& scene, const FrameParams& frame, const 
     const Sky& sky = scene.sky;
     add("sky", fmt::format("{} {} {} {}", sky_name(sky.kind), to_text(sky.color), sky.strength, sky.rotation_degrees));
     add("camera", camera_text(frame.camera, scene.anchor));
-    const Vec2 shift = scene.cameras.at(scene.active_camera).shift;
+    const Camera& camera = scene.cameras.at(scene.active_camera);
+    const Vec2 shift = camera.shift;
     add("lens shift", shift == Vec2{0, 0} ? "" : fmt::format("{},{}", shift.x, shift.y));
+    if (frame.camera.curved) {
+        add("distortion",
+            fmt::format("{} {} {}", fmt::join(camera.distortion, ","), camera.skew, camera.image_circle_degrees));
+    }
+    if (!scene.edits.empty()) add("edits", scene.edits);
     if (!options.turntable_of.empty()) add("turntable", poses_checksum(scene));
     add(kLayersLine, fmt::format("{}", fmt::join(kept_layers(scene, options), " ")));
     for (const OptionSpec& spec : option_table()) {

@@ -111,4 +111,16 @@ Bounds tight_bounds(const Scene& scene) {
     return bounds;
 }
 
+Bounds tight_bounds(const Scene& scene, const Object& object) {
+    const Affine& m = object.to_world;
+    if (object.shape != Shape::Mesh) {
+        const Vec3 third = object.shape == Shape::Sphere ? m.z : splat(0);
+        const Vec3 reach = sqrt(m.x * m.x + m.y * m.y + third * third);
+        return {m.origin - reach, m.origin + reach};
+    }
+    Bounds bounds;
+    for (const Vec3 vertex : used_vertices(*scene.meshes[object.mesh])) bounds.add(m.point(vertex));
+    return bounds;
+}
+
 }  // namespace glint

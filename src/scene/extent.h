@@ -13,5 +13,7 @@ float furthest_along(const Scene& scene, Vec3 direction);
 
 /// The smallest box around the visible objects.
 Bounds tight_bounds(const Scene& scene);
+/// Around one object, which uses the scene's meshes.
+Bounds tight_bounds(const Scene& scene, const Object& object);
 
 }  // namespace glint

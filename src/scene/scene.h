@@ -28,6 +28,7 @@ struct Object {
     bool shadow_catcher = false;
     bool fixed_tangents = false;    ///< As in Mitsuba, no texture's transform turns them.
     bool visible_to_camera = true;  ///< If false, it still lights, shadows and shows in reflections.
+    bool movable = false;           ///< Moving it rebuilds only the top level of the BVH. Rays take a little longer.
 
     bool operator==(const Object&) const = default;
 };
@@ -92,6 +93,8 @@ struct Scene {
     std::vector<LostFile> lost_files;
     std::set<std::string> mends;  ///< Those of resume/mends.cpp under which its files were read otherwise than before.
     std::shared_ptr<const SceneOrigin> origin;  ///< The scene file that gives it. May be null.
+    std::string edits;  ///< A checksum of what a program has changed since its files were read, for its identity.
+    std::shared_ptr<const Scene> next;  ///< One frame later, and staged alike, if optical flow is wanted.
     Vec3d anchor;  ///< The user's coordinates are this plus those of the objects, lights and cameras.
 };
 

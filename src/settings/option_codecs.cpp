@@ -74,10 +74,12 @@ std::set<Aov> parse_aovs(std::string_view text) {
     constexpr size_t kAll = kAovNames.size() - 1;
     std::set<Aov> aovs;
     for (const std::string_view name : split_value(text, ',')) {
-        const size_t chosen = parse_choice(name, kAovNames);
-        for (size_t aov = 0; aov < kAll; ++aov) {
-            if (chosen == aov || chosen == kAll) aovs.insert(Aov(aov));
-        }
+        std::string dashed(name);
+        std::ranges::replace(dashed, '_', '-');
+        const size_t chosen = parse_choice(dashed, kAovNames);
+        if (chosen != kAll) aovs.insert(Aov(chosen));
+        // Not the labels of a dataset, which may need more than the scene.
+        for (size_t aov = 0; chosen == kAll && aov < size_t(Aov::Instance); ++aov) aovs.insert(Aov(aov));
     }
     return aovs;
 }

@@ -9,8 +9,9 @@ namespace glint {
 
 /// In the order of Aov, then the name for all of them.
 inline constexpr auto kAovNames = std::to_array<std::string_view>(
-    {"alpha", "albedo", "normal", "position", "uv", "depth", "distance", "object-id", "material-id", "cryptomatte",
-     "emission", "direct", "indirect", "variance", "samples", "all"});
+    {"alpha",       "albedo",       "normal",        "position", "uv",          "depth",    "distance", "object-id",
+     "material-id", "cryptomatte",  "emission",      "direct",   "indirect",    "variance", "samples",  "instance",
+     "class",       "world-normal", "camera-normal", "flow",     "annotations", "all"});
 
 ImageSize parse_size(std::string_view text);
 PixelRegion parse_crop(std::string_view text);

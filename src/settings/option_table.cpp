@@ -123,6 +123,9 @@ std::vector<OptionSpec> make_table() {
     add("fov", ByEffect, "Vertical field of view", one(&O::fov, real("DEGREES", 1e-6, 179.999)));
     add("orthographic", ByEffect, "Parallel rays over this height; 0 fits the model",
         one(&O::orthographic, real("HEIGHT", 0)));
+    add("fisheye", ByEffect, "An equidistant fisheye with this vertical field of view",
+        one(&O::fisheye, real("DEGREES", 1e-6, 360)));
+    add("panorama", ByEffect, "All directions, as an equirectangular image", one(&O::panorama));
     add("aperture", ByEffect, "Lens radius in scene units, for depth of field", one(&O::aperture, real("RADIUS", 0)));
     add("focus-distance", ByEffect, "What is sharp (default: the --look-at point)",
         one(&O::focus_distance, positive("DISTANCE")));
@@ -178,6 +181,7 @@ std::vector<OptionSpec> make_table() {
 
     group = OptionGroup::Output;
     add("aov", ByEffect, "EXR layers", aovs());
+    add("next", No, "The scene one frame later, for the flow layer", one(&O::next, path()));
     add("crop", AsLine, "Render only these pixels, counted from the top left",
         one(&O::crop, parts("X,Y,W,H", parse_crop)));
     add("half", No, "Write EXR colours as 16-bit floats", one(&O::half));

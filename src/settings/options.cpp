@@ -61,6 +61,10 @@ void check_options(const RenderOptions& o) {
     refuse_if(o.look_from && o.look_from == o.look_at, "--look-from and --look-at are the same point");
     refuse_if(o.up == Vec3{0, 0, 0}, "--up has no direction");
     refuse_if(o.fov && o.orthographic, "--fov and --orthographic exclude each other");
+    refuse_if(int(o.fov || o.orthographic) + int(o.fisheye.has_value()) + int(o.panorama) > 1,
+              "--fov, --orthographic, --fisheye and --panorama exclude each other");
+    refuse_if(o.next && !o.aovs.contains(Aov::Flow), "--next needs the layer flow in --aov");
+    refuse_if(o.next && (o.frame_range || o.turntable), "--next excludes --frame-range and --turntable");
     refuse_if(o.env && o.sky, "--env and --sky exclude each other");
     refuse_if(o.min_spp && !o.noise_target, "--min-spp needs --noise-target");
     refuse_if(o.checkpoint_every && !o.checkpoint, "--checkpoint-every needs --checkpoint");

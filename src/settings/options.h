@@ -36,7 +36,8 @@ struct RenderOptions {
     std::optional<std::string> camera;
     std::optional<Vec3d> look_from, look_at;  ///< In the user's coordinates.
     std::optional<Vec3> up;
-    std::optional<float> fov, orthographic, aperture, focus_distance;
+    std::optional<float> fov, orthographic, fisheye, aperture, focus_distance;
+    bool panorama = false;
 
     std::optional<std::filesystem::path> env;
     std::optional<Vec3> env_color;
@@ -65,6 +66,7 @@ struct RenderOptions {
     std::optional<uint32_t> min_spp;
 
     std::set<Aov> aovs;
+    std::optional<std::filesystem::path> next;
     std::optional<PixelRegion> crop;
     bool half = false, png16 = false;
     std::optional<std::filesystem::path> stats;

@@ -23,6 +23,12 @@ enum class Aov {
     Indirect,
     Variance,
     Samples,
+    Instance,
+    Class,
+    WorldNormal,
+    CameraNormal,
+    Flow,
+    Annotations,
 };
 
 enum class Accelerator { Embree, Glint };

@@ -20,11 +20,15 @@ size_t find_camera(const Scene& scene, const std::string& wanted) {
 }
 
 void apply_lens(Camera& camera, const RenderOptions& options) {
-    if (options.fov || options.orthographic) camera.fov_axis = FovAxis::Vertical;
-    if (options.fov) camera.projection = Projection::Perspective;
-    if (options.orthographic) camera.projection = Projection::Orthographic;
-    camera.fov_degrees = options.fov.value_or(camera.fov_degrees);
+    if (options.fov || options.orthographic || options.fisheye) camera.fov_axis = FovAxis::Vertical;
+    if (options.fov) camera.set_projection(Projection::Perspective);
+    if (options.orthographic) camera.set_projection(Projection::Orthographic);
+    if (options.fisheye) camera.set_projection(Projection::Fisheye);
+    if (options.panorama) camera.set_projection(Projection::Panoramic);
+    camera.fov_degrees = options.fov.value_or(options.fisheye.value_or(camera.fov_degrees));
     camera.aperture_radius = options.aperture.value_or(camera.aperture_radius);
+    if (is_wide(camera.projection) && camera.aperture_radius > 0)
+        throw InputError("--aperture: a fisheye or panoramic camera has none");
 }
 
 void aim(Camera& camera, const Scene& scene, const RenderOptions& options) {
@@ -67,6 +71,12 @@ Camera choose_camera(const Scene& scene, const RenderOptions& options, Diagnosti
     }
     camera.focus_distance = options.focus_distance.value_or(camera.focus_distance);
     return camera;
+}
+
+void take_size(RenderSettings& settings, const Camera& camera, const RenderOptions& options) {
+    if (camera.width == 0 || options.size) return;
+    settings.width = camera.width;
+    settings.height = camera.height;
 }
 
 Camera frame_points(const Camera& camera, std::span<const Vec3> points, const Scene& scene,

@@ -66,7 +66,10 @@ float centered_position(std::span<const Vec3> points, int axis, float slope, flo
 
 Vec2 half_slopes(const Camera& camera, float aspect) {
     constexpr uint32_t kHeight = 1 << 14;
-    return frame_params(camera, {.width = max(1U, uint32_t(aspect * kHeight)), .height = kHeight}).camera.half_extent;
+    const Vec2 half =
+        frame_params(camera, {.width = max(1U, uint32_t(aspect * kHeight)), .height = kHeight}).camera.half_extent;
+    constexpr float kWidest = kPi / 3;
+    return is_wide(camera.projection) ? Vec2{std::tan(min(half.x, kWidest)), std::tan(min(half.y, kWidest))} : half;
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "import/lost_places.h"
 
 namespace glint {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -18,8 +17,6 @@ std::string import_key(const fs::path& path, const ImportOptions& options) {
     for (const fs::path& folder : options.allowed_folders) key += " " + json_string(folder.string());
     return options.skip_images ? key + " without images" : key;
 }
-
-}  // namespace
 
 std::string file_stamp(const std::vector<fs::path>& files) {
     std::string stamp;
@@ -60,7 +57,7 @@ std::shared_ptr<const Bitmap> ImportCache::sky(const fs::path& path) {
 }
 
 CompiledScene& ImportCache::compiled() {
-    if (!compiled_) compiled_ = std::make_unique<CompiledScene>();
+    if (!compiled_) compiled_ = std::make_shared<CompiledScene>();
     return *compiled_;
 }
 

@@ -5,6 +5,9 @@
 
 namespace glint {
 
+/// Equal for two imports that give the same scene from unchanged files.
+std::string import_key(const std::filesystem::path& path, const ImportOptions& options);
+
 /// Changes when one of the files is rewritten, removed, or swapped for another.
 std::string file_stamp(const std::vector<std::filesystem::path>& files);
 
@@ -17,8 +20,10 @@ public:
 
     /// For pilot renders, which so build again only what differs.
     CompiledScene& compiled();
+    /// Pilots then use this one, which others keep up to date.
+    void share_compiled(std::shared_ptr<CompiledScene> compiled) { compiled_ = std::move(compiled); }
     /// Null if there was no pilot render. A Renderer can go on from it.
-    std::unique_ptr<CompiledScene> take_compiled() { return std::move(compiled_); }
+    std::shared_ptr<CompiledScene> take_compiled() { return std::move(compiled_); }
 
 private:
     std::string scene_key_, scene_stamp_;
@@ -27,7 +32,7 @@ private:
     std::vector<Diagnostic> said_;
     std::string sky_stamp_;
     std::shared_ptr<const Bitmap> sky_;
-    std::unique_ptr<CompiledScene> compiled_;
+    std::shared_ptr<CompiledScene> compiled_;
 };
 
 }  // namespace glint

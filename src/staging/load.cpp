@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "import/scene_file/origin.h"
 #include "scene/lighting.h"
 #include "staging/first_picture.h"
 #include "staging/name_list.h"
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 
 /// OBJ and PLY do not say which way is up.
 bool may_be_z_up(const Scene& scene) {
-    const std::string extension = scene.files.empty() ? "" : lowercase_extension(scene.files.front());
+    const std::string extension = !is_model(scene) ? "" : lowercase_extension(scene.files.front());
     return (extension == ".obj" || extension == ".ply") && seems_z_up(scene);
 }
 
@@ -77,6 +78,8 @@ void apply_to_scene(Scene& scene, const RenderOptions& options, Diagnostics& dia
     if (camera_may_have_moved(scene, options)) scene.mends.emplace("moved-camera");
 }
 
+}  // namespace
+
 void refuse_warnings(const fs::path& path, const Diagnostics& diagnostics) {
     std::string warnings;
     for (const Diagnostic& entry : diagnostics.entries()) {
@@ -85,28 +88,36 @@ void refuse_warnings(const fs::path& path, const Diagnostics& diagnostics) {
     if (!warnings.empty()) throw InputError(fmt::format("{}: refused by --strict:{}", path.string(), warnings));
 }
 
-}  // namespace
-
-bool is_model(const Scene& scene) { return !scene.files.empty() && is_model_file(scene.files.front()); }
+bool is_model(const Scene& scene) {
+    return !(scene.origin && scene.origin->is_scene_file) && !scene.files.empty() && is_model_file(scene.files.front());
+}
 
 void apply_options(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics) {
     ImportCache cache;
     apply_to_scene(scene, options, diagnostics, cache);
 }
 
+ImportOptions import_options(const RenderOptions& options) {
+    return {.time = options.frame_range ? 0 : options.animation_time,
+            .animation = options.animation.value_or(""),
+            .variant = options.variant.value_or(""),
+            .defines = options.defines,
+            .allowed_folders = options.allow_paths};
+}
+
+Scene prepare_scene(Scene scene, const fs::path& name, const RenderOptions& options, Diagnostics& diagnostics,
+                    ImportCache& cache) {
+    if (options.strict) refuse_warnings(name, diagnostics);
+    apply_to_scene(scene, options, diagnostics, cache);
+    return scene;
+}
+
 Scene load_without_camera(const fs::path& path, const RenderOptions& options, Diagnostics& diagnostics,
                           ImportCache& cache, const ImportProgress& progress) {
     check_options(options);
-    const ImportOptions import{.time = options.frame_range ? 0 : options.animation_time,
-                               .animation = options.animation.value_or(""),
-                               .variant = options.variant.value_or(""),
-                               .defines = options.defines,
-                               .allowed_folders = options.allow_paths,
-                               .progress = progress};
-    Scene scene = cache.scene(path, import, diagnostics);
-    if (options.strict) refuse_warnings(path, diagnostics);
-    apply_to_scene(scene, options, diagnostics, cache);
-    return scene;
+    ImportOptions import = import_options(options);
+    import.progress = progress;
+    return prepare_scene(cache.scene(path, import, diagnostics), path, options, diagnostics, cache);
 }
 
 void light_and_meter(Scene& scene, const Camera& camera, const RenderOptions& options, Diagnostics& diagnostics,
@@ -120,6 +131,7 @@ Scene load_scene(const fs::path& path, const RenderOptions& options, Diagnostics
     ImportCache cache;
     Scene scene = load_without_camera(path, options, diagnostics, cache, progress);
     Camera camera = choose_camera(scene, options, diagnostics);
+    take_size(scene.settings, camera, options);
     light_and_meter(scene, camera, options, diagnostics, cache);
     const auto same = std::ranges::find(scene.cameras, camera);
     scene.active_camera = uint32_t(same - scene.cameras.begin());

@@ -18,6 +18,14 @@ Scene load_scene(const std::filesystem::path& path, const RenderOptions& options
 Scene load_without_camera(const std::filesystem::path& path, const RenderOptions& options, Diagnostics& diagnostics,
                           ImportCache& cache, const ImportProgress& progress = {});
 
+/// The two halves of that, before and after the import. `name` stands for the scene in messages.
+ImportOptions import_options(const RenderOptions& options);
+Scene prepare_scene(Scene scene, const std::filesystem::path& name, const RenderOptions& options,
+                    Diagnostics& diagnostics, ImportCache& cache);
+
+/// What `strict` does.
+void refuse_warnings(const std::filesystem::path& path, const Diagnostics& diagnostics);
+
 /// Stands the scene upright and on the stage, overrides the settings and the sky, and marks shadow catchers.
 void apply_options(Scene& scene, const RenderOptions& options, Diagnostics& diagnostics);
 

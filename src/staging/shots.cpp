@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "import/scene_file/origin.h"
 #include "staging/first_picture.h"
 #include "staging/framing.h"
 #include "staging/load.h"
@@ -77,18 +78,46 @@ void turn_contents(Scene& scene, const NodeContents& contents, Vec3 pivot, Vec3 
         light.position = spin.point(light.position);
         light.direction = spin.vector(light.direction);
     }
+    if (!scene.origin) return;
+    SceneOrigin origin = *scene.origin;
+    origin.turn = spin;
+    for (const uint32_t i : contents.objects) origin.turned.push_back((*scene.tree)[scene.tree->of_object(i)].id.entry);
+    scene.origin = std::make_shared<const SceneOrigin>(std::move(origin));
 }
 
 }  // namespace
 
-Shots::Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache,
-             bool tone_mapped)
-    : options_(std::move(options)), scene_(load_without_camera(file, options_, diagnostics, cache)) {
-    list_shots(file);
+Shots::Shots(const std::filesystem::path& file, const RenderOptions& options, Diagnostics& diagnostics,
+             ImportCache& cache, bool tone_mapped)
+    : Shots(load_without_camera(file, options, diagnostics, cache), file, options, diagnostics, cache, tone_mapped) {}
+
+Shots::Shots(Scene prepared, const std::filesystem::path& name, RenderOptions options, Diagnostics& diagnostics,
+             ImportCache& cache, bool tone_mapped)
+    : options_(std::move(options)), scene_(std::move(prepared)) {
+    list_shots(name);
+    if (options_.aovs.contains(Aov::Flow)) stage_next(name, diagnostics, cache);
     if (!options_.all_cameras) fix_camera(diagnostics);
     const auto take = [&] { return take_readings(cache.compiled()); };
     light_and_meter(scene_, options_, {is_model(scene_), tone_mapped}, take, diagnostics);
     if (options_.all_cameras) cameras_ = std::exchange(scene_.cameras, {});
+}
+
+void Shots::stage_next(const std::filesystem::path& name, Diagnostics& diagnostics, ImportCache& cache) {
+    RenderOptions options = options_;
+    options.aovs.clear();
+    options.next.reset();
+    const std::shared_ptr<const Scene> given = std::exchange(scene_.next, nullptr);
+    if (options_.next) {
+        ImportCache own;
+        next_ = std::make_shared<const Shots>(*options_.next, options, diagnostics, own, false);
+        scene_.files.insert(scene_.files.end(), next_->scene_.files.begin(), next_->scene_.files.end());
+    } else if (given) {
+        Diagnostics already_said;
+        next_ = std::make_shared<const Shots>(*given, name, options, already_said, cache, false);
+    } else if (!options.frame_range && !options.turntable) {
+        throw InputError("the layer flow needs another frame: give --next, --frame-range or --turntable");
+    }
+    if (next_ && next_->size() != size()) throw InputError("--next: the scene has another number of cameras");
 }
 
 void Shots::list_shots(const std::filesystem::path& file) {
@@ -158,18 +187,30 @@ std::vector<Reading> Shots::take_readings(CompiledScene& compiled) const {
 }
 
 StagedShot Shots::operator[](size_t index) const {
+    const size_t camera = index % camera_count();
+    StagedShot shot = at_frame(frame(index), camera);
+    if (options_.aovs.contains(Aov::Flow)) {
+        const uint32_t later = frame(index) + options_.frame_range.value_or(FrameRange{}).step;
+        shot.scene.next =
+            std::make_shared<const Scene>((next_ ? next_->at_frame(0, camera) : at_frame(later, camera)).scene);
+    }
+    return shot;
+}
+
+StagedShot Shots::at_frame(uint32_t frame, size_t camera_index) const {
     StagedShot shot{scene_, options_};
     auto& [scene, options] = shot;
     if (options.frame_range) {
         if (options.all_cameras) scene.cameras = cameras_;
-        options.animation_time = float(frame(index)) / options.fps.value_or(kDefaultFps);
+        options.animation_time = float(frame) / options.fps.value_or(kDefaultFps);
         scene.animation->pose(scene, *options.animation_time);
     }
     if (options.all_cameras) {
-        scene.cameras = {(options.frame_range ? scene.cameras : cameras_)[index % camera_count()]};
+        scene.cameras = {(options.frame_range ? scene.cameras : cameras_)[camera_index]};
         scene.active_camera = 0;
     }
-    Camera camera = place_camera(scene, 2 * kPi * float(frame(index)) / float(options.turntable.value_or(1)));
+    Camera camera = place_camera(scene, 2 * kPi * float(frame) / float(options.turntable.value_or(1)));
+    take_size(scene.settings, camera, options);
     scene.active_camera = uint32_t(scene.cameras.size());
     scene.cameras.push_back(std::move(camera));
     return shot;

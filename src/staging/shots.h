@@ -18,8 +18,11 @@ class Shots {
 public:
     /// Loads the scene once. Throws an InputError if it or the options are bad. `tone_mapped` says whether
     /// any output is, and so whether the picture may need metering.
-    Shots(const std::filesystem::path& file, RenderOptions options, Diagnostics& diagnostics, ImportCache& cache,
+    Shots(const std::filesystem::path& file, const RenderOptions& options, Diagnostics& diagnostics, ImportCache& cache,
           bool tone_mapped);
+    /// For a scene that `prepare_scene` has given. Its `next`, if any, has been prepared likewise.
+    Shots(Scene prepared, const std::filesystem::path& name, RenderOptions options, Diagnostics& diagnostics,
+          ImportCache& cache, bool tone_mapped);
 
     size_t size() const { return frames_.size() * camera_count(); }
     /// Shots share meshes and textures, so a Renderer builds again only what moved.
@@ -34,6 +37,8 @@ public:
 
 private:
     size_t camera_count() const { return std::max<size_t>(camera_labels_.size(), 1); }
+    StagedShot at_frame(uint32_t frame, size_t camera) const;
+    void stage_next(const std::filesystem::path& name, Diagnostics& diagnostics, ImportCache& cache);
     void list_shots(const std::filesystem::path& file);
     void fix_camera(Diagnostics& diagnostics);
     /// A turntable also turns the sky by that angle, or else only what it is of.
@@ -42,6 +47,7 @@ private:
 
     RenderOptions options_;
     Scene scene_;
+    std::shared_ptr<const Shots> next_;  ///< For flow, unless the sequence has a next frame of its own.
     std::vector<uint32_t> frames_{0};
     std::vector<Camera> cameras_;  ///< With `--all-cameras`, kept apart so that no shot copies them all.
     std::vector<std::string> camera_labels_;

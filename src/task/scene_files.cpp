@@ -9,6 +9,7 @@
 #include "import/lost_places.h"
 #include "import/mentioned_files.h"
 #include "settings/option_values.h"
+#include "staging/load.h"
 
 namespace glint {
 
@@ -17,6 +18,7 @@ namespace fs = std::filesystem;
 SceneFiles named_files(const fs::path& scene, const RenderOptions& options) {
     SceneFiles files{.read = {scene}};
     if (options.env) files.read.push_back(*options.env);
+    if (options.next) files.read.push_back(*options.next);
     return files;
 }
 
@@ -28,11 +30,8 @@ SceneFiles files_of(const Scene& scene) {
 
 SceneFiles survey_files(const fs::path& scene, const RenderOptions& options) {
     Diagnostics said_when_it_is_rendered;
-    const ImportOptions import{.animation = options.animation.value_or(""),
-                               .variant = options.variant.value_or(""),
-                               .defines = options.defines,
-                               .allowed_folders = options.allow_paths,
-                               .skip_images = true};
+    ImportOptions import = import_options(options);
+    import.skip_images = true;
     SceneFiles files;
     try {
         files = files_of(import_scene(scene, import, said_when_it_is_rendered));
@@ -40,12 +39,19 @@ SceneFiles survey_files(const fs::path& scene, const RenderOptions& options) {
         for (const fs::path& file : mentioned_files(scene)) files.sought.push_back(file);
     }
     if (options.env) files.read.push_back(*options.env);
+    if (!options.next) return files;
+    RenderOptions later = options;
+    later.next.reset();
+    const SceneFiles more = survey_files(*options.next, later);
+    files.read.insert(files.read.end(), more.read.begin(), more.read.end());
+    files.sought.insert(files.sought.end(), more.sought.begin(), more.sought.end());
     return files;
 }
 
 std::string survey_key(const fs::path& scene, const RenderOptions& options) {
     RenderOptions chosen;
     chosen.env = options.env;
+    chosen.next = options.next;
     chosen.animation = options.animation;
     chosen.variant = options.variant;
     chosen.defines = options.defines;
@@ -54,7 +60,7 @@ std::string survey_key(const fs::path& scene, const RenderOptions& options) {
 }
 
 bool may_seek_outputs(const FilePlan& plan, const fs::path& scene, const RenderOptions& options) {
-    if (!is_model_file(scene)) return plan.writes_documents_into("/");
+    if (!is_model_file(scene) || options.next) return plan.writes_documents_into("/");
     std::vector<fs::path> folders = options.allow_paths;
     folders.push_back(scene.parent_path());
     for (const std::string_view usual : kTextureFolders) folders.push_back(scene.parent_path() / ".." / usual);

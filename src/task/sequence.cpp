@@ -33,15 +33,28 @@ Sequence::Sequence(RenderTask task, Diagnostics& diagnostics, ImportCache& cache
       shots_(task_.scene, task_.options, diagnostics, cache,
              std::ranges::any_of(outputs_, &ImageOutput::is_tone_mapped)),
       files_(files_of(shots_.scene())) {
+    label_shots();
+    warn_of_what_formats_drop(outputs_, task_.options, diagnostics);
+    frame_for(shot(0).scene, task_.options);
+    if (check_outputs) check_files();
+    load_seconds_ = since_start_.seconds();
+}
+
+Sequence::Sequence(Scene prepared, RenderTask task, Diagnostics& diagnostics, ImportCache& cache)
+    : task_(checked(std::move(task))),
+      shots_(std::move(prepared), task_.scene, task_.options, diagnostics, cache, true),
+      files_(files_of(shots_.scene())) {
+    label_shots();
+    if (task_.options.checkpoint || task_.options.stats) check_files();
+    load_seconds_ = since_start_.seconds();
+}
+
+void Sequence::label_shots() {
     const RenderOptions& options = task_.options;
     for (size_t i = 0; i < size(); ++i) {
         labels_.push_back({options.frame_range || options.turntable ? shots_.frame(i) : uint32_t(i),
                            options.all_cameras ? shots_.camera_label(i) : ""});
     }
-    warn_of_what_formats_drop(outputs_, options, diagnostics);
-    frame_for(shot(0).scene, options);
-    if (check_outputs) check_files();
-    load_seconds_ = since_start_.seconds();
 }
 
 Shot Sequence::shot(size_t index) const {

@@ -22,6 +22,8 @@ public:
     /// Loads the scene once, and throws an InputError for all that can be known to fail before rendering.
     /// A process that will not write the outputs does not check them.
     Sequence(RenderTask task, Diagnostics& diagnostics, ImportCache& cache, bool check_outputs = true);
+    /// For a scene that `prepare_scene` has given, whose images stay in memory. `task.scene` is only its name.
+    Sequence(Scene prepared, RenderTask task, Diagnostics& diagnostics, ImportCache& cache);
 
     size_t size() const { return shots_.size(); }
     /// Shots share meshes and textures, so a Renderer builds again only what moved.
@@ -34,6 +36,7 @@ public:
     double load_seconds() const { return load_seconds_; }
 
 private:
+    void label_shots();
     void check_files() const;
 
     Stopwatch since_start_;

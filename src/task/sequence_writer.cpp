@@ -64,7 +64,7 @@ std::vector<WrittenImage> SequenceWriter::write(const Shot& shot, RenderResult& 
         };
         // They go with the image that was kept.
         const bool set_aside = !std::ranges::all_of(written, is_output) && !is_stream(*shot.options.stats);
-        write_stats(set_aside ? partial_file(*shot.options.stats) : *shot.options.stats, stats);
+        replace_file(set_aside ? partial_file(*shot.options.stats) : *shot.options.stats, stats_json(stats));
     }
     if (!result.checkpoint_error.empty()) throw InputError(result.checkpoint_error);
     return written;

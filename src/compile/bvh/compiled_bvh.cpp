@@ -116,7 +116,29 @@ std::vector<CompiledBvh::Tree> CompiledBvh::choose_trees(const CompiledGeometry&
     return trees;
 }
 
+void CompiledBvh::keep_all_but(const std::vector<Tree>& trees) {
+    std::erase_if(unused_, [](const auto& kept) { return kept.second.mesh.expired(); });
+    std::unordered_set<const Mesh*> used{nullptr};
+    for (const Tree& tree : trees) used.insert(tree.mesh.get());
+    for (const Tree& tree : trees_) {
+        if (used.contains(tree.mesh.get())) continue;
+        const auto triangles = std::span(triangles_.get()).subspan(tree.first_triangle, tree.triangle_count);
+        UnusedTree& kept = unused_[tree.mesh.get()] = {
+            tree.mesh, std::vector<WideNode>(tree.node_count), {triangles.begin(), triangles.end()}};
+        bvh::move_nodes(std::span(nodes_.get()).subspan(tree.first_node, tree.node_count), -tree.first_node,
+                        -tree.first_triangle, kept.nodes.data());
+    }
+}
+
 void CompiledBvh::replace_trees(std::vector<Tree> trees, std::span<const PlacedShape> merged) {
+    if (keeps_unused_) keep_all_but(trees);
+    std::vector<UnusedTree> revived(trees.size());
+    for (size_t i = 0; i < trees.size(); ++i) {
+        const auto kept = unused_.extract(trees[i].mesh.get());
+        if (kept.empty()) continue;
+        revived[i] = std::move(kept.mapped());
+        trees[i] = {trees[i].mesh, 0, uint32_t(revived[i].nodes.size()), 0, uint32_t(revived[i].triangles.size())};
+    }
     std::vector<std::unique_ptr<NewTree>> built(trees.size());
     tbb::parallel_for(size_t{0}, trees.size(), [&](size_t i) {
         if (trees[i].node_count != 0) return;
@@ -145,29 +167,30 @@ void CompiledBvh::replace_trees(std::vector<Tree> trees, std::span<const PlacedS
     tbb::parallel_for(size_t{0}, trees.size(), [&](size_t i) {
         const Tree& from = before[i];
         const Tree& to = trees[i];
-        bvh::move_nodes(
-            built[i] ? built[i]->wide.nodes : std::span(nodes_.get()).subspan(from.first_node, from.node_count),
-            to.first_node - from.first_node, to.first_triangle - from.first_triangle, &nodes[to.first_node]);
-        if (built[i]) {
-            built[i]->write_triangles(&triangles[to.first_triangle]);
-        } else {
-            std::copy_n(&triangles_.get()[from.first_triangle], from.triangle_count, &triangles[to.first_triangle]);
-        }
+        const bool is_revived = !revived[i].nodes.empty();
+        const std::vector<WideNode>& source = built[i]     ? built[i]->wide.nodes
+                                              : is_revived ? revived[i].nodes
+                                                           : nodes_.get();
+        bvh::move_nodes(std::span(source).subspan(from.first_node, to.node_count), to.first_node - from.first_node,
+                        to.first_triangle - from.first_triangle, &nodes[to.first_node]);
+        if (built[i]) return built[i]->write_triangles(&triangles[to.first_triangle]);
+        std::copy_n(&(is_revived ? revived[i].triangles : triangles_.get())[from.first_triangle], from.triangle_count,
+                    &triangles[to.first_triangle]);
     });
     nodes_.edit() = std::move(nodes);
     triangles_.edit() = std::move(triangles);
     trees_ = std::move(trees);
+    roots_.clear();
+    for (const Tree& tree : trees_) roots_[tree.mesh.get()] = tree.first_node;
 }
 
 void CompiledBvh::build_top_level(const CompiledGeometry& geometry, const ObjectPlan& plan) {
-    std::unordered_map<const Mesh*, uint32_t> roots;
-    for (const Tree& tree : trees_) roots[tree.mesh.get()] = tree.first_node;
     const std::vector<ObjectData>& objects = geometry.objects.get();
     std::vector<BvhInstance> instances;
     instances.reserve(plan.quadrics.size() + plan.instanced.size() + 1);
     for (const uint32_t object : plan.quadrics) instances.push_back({object, kNone});
     for (const uint32_t object : plan.instanced) {
-        instances.push_back({object, roots.at(geometry.sources[objects[object].mesh].get())});
+        instances.push_back({object, root_of(geometry.sources[objects[object].mesh].get())});
     }
     if (instances.empty()) {
         // An empty root hides the trees of meshes whose objects are all hidden.
@@ -175,7 +198,7 @@ void CompiledBvh::build_top_level(const CompiledGeometry& geometry, const Object
         instances_.assign({});
         return;
     }
-    if (!plan.merged.empty()) instances.push_back({kNone, roots.at(nullptr)});
+    if (!plan.merged.empty()) instances.push_back({kNone, root_of(nullptr)});
 
     const auto reference = [&](uint32_t index) {
         const auto [object, root] = instances[index];

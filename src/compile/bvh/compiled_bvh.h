@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "compile/bvh/object_plan.h"
 #include "kernels/geometry/wide_bvh.h"
 
@@ -15,6 +17,10 @@ public:
     void update(const CompiledGeometry& geometry, bool movable_objects, bool merge_until_moved = false);
     BvhView view(const PlaceArray& place) const;
 
+    /// Keeps a mesh's tree after it leaves the scene too, for as long as anyone else holds the mesh.
+    void keep_unused_trees() { keeps_unused_ = true; }
+    /// In `BvhView::nodes`, for a mesh that is instanced.
+    uint32_t root_of(const Mesh* mesh) const { return roots_.at(mesh); }
     /// How many trees of triangles all updates together have built.
     size_t trees_built() const { return trees_built_; }
 
@@ -26,6 +32,14 @@ private:
         uint32_t first_triangle = 0, triangle_count = 0;
     };
 
+    struct UnusedTree {
+        std::weak_ptr<const Mesh> mesh;
+        std::vector<WideNode> nodes;  ///< As if they came first, and their triangles too.
+        std::vector<BvhTriangle> triangles;
+    };
+
+    /// Sets aside the trees that are not among these.
+    void keep_all_but(const std::vector<Tree>& trees);
     /// Gives the trees that the plan needs; those that must be built have no nodes.
     std::vector<Tree> choose_trees(const CompiledGeometry& geometry, const ObjectPlan& plan, bool merged_changed) const;
     void replace_trees(std::vector<Tree> trees, std::span<const PlacedShape> merged);
@@ -37,6 +51,9 @@ private:
     std::vector<std::shared_ptr<const Mesh>> known_meshes_;
     size_t triangles_when_merged_ = 0;
     std::vector<Tree> trees_;
+    std::unordered_map<const Mesh*, uint32_t> roots_;
+    bool keeps_unused_ = false;
+    std::unordered_map<const Mesh*, UnusedTree> unused_;
     size_t trees_built_ = 0;
 
     FlatArray<WideNode> top_nodes_, nodes_;

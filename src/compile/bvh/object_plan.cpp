@@ -42,7 +42,8 @@ ObjectPlan plan_objects(const CompiledGeometry& geometry, bool movable_objects) 
         if (object.shape != Shape::Mesh) {
             plan.quadrics.push_back(index);
         } else if (!geometry.sources[object.mesh]->triangles.empty()) {
-            (merged[object.mesh] && !movable_objects ? plan.merged : plan.instanced).push_back(index);
+            const bool stays = !movable_objects && !(object.flags & kObjectMovable);
+            (merged[object.mesh] && stays ? plan.merged : plan.instanced).push_back(index);
         }
     }
     return plan;

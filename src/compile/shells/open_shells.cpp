@@ -29,8 +29,8 @@ bool is_clear_of(const Bounds& bounds, const CameraData& camera) {
 Ray line_of_sight(const CameraData& camera, Vec3 point, uint32_t seed) {
     const Affine& m = camera.to_world;
     const Vec3 offset =
-        camera.projection == Projection::Perspective ? point - m.origin : m.z * dot(point - m.origin, m.z);
-    const Vec3 direction = camera.projection == Projection::Perspective ? normalize_or(offset, -m.z) : -m.z;
+        camera.projection != Projection::Orthographic ? point - m.origin : m.z * dot(point - m.origin, m.z);
+    const Vec3 direction = camera.projection != Projection::Orthographic ? normalize_or(offset, -m.z) : -m.z;
     const bool ahead = dot(offset, direction) > camera.near_clip;
     return {point - offset + direction * camera.near_clip, ahead ? kInfinity : 0, direction, hash(seed) & ~kRayFlags};
 }

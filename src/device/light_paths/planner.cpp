@@ -26,7 +26,7 @@ float pixels_of(const FrameParams& frame) { return float(frame.width) * float(fr
 
 float photon_radius(const FrameParams& frame) {
     const float radius = kPhotonPixels * std::sqrt(image_area(frame.camera) / pixels_of(frame));
-    return frame.camera.projection == Projection::Perspective ? min(radius, kWidestPhoton) : radius;
+    return frame.camera.projection != Projection::Orthographic ? min(radius, kWidestPhoton) : radius;
 }
 
 float photon_area(const FrameParams& frame) { return kPi * sqr(photon_radius(frame)) * pixels_of(frame); }

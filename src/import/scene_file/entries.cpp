@@ -8,8 +8,6 @@
 namespace glint::scene_file {
 namespace {
 
-constexpr uint32_t kLargestId = 2'000'000'000;
-
 void read_ids(std::vector<Entry>& entries, std::span<const JsonValue* const> jsons) {
     std::vector<uint32_t> ids(entries.size());
     std::unordered_set<uint32_t> given;
@@ -65,6 +63,7 @@ void inherit(std::vector<Entry>& entries, std::span<const JsonValue* const> json
             depths[at] = entry.parent == kNone ? 0 : depths[entry.parent] + 1;
             entry.shown = entry.visible && (entry.parent == kNone || entries[entry.parent].shown);
             if (entry.parent == kNone) continue;
+            entry.movable |= entries[entry.parent].movable;
             check_limit(jsons[at]->place(), depths[at], SceneTree::kMaxDepth, "parents above one another");
             if (entry.list == List::Objects) entry.world = entries[entry.parent].world * entry.world;
         }
@@ -135,6 +134,8 @@ std::vector<Entry> read_entries(const JsonValue& root) {
             Entry& entry = entries.emplace_back(Entry{.list = list, .position = position++});
             entry.name = entry_name(json, list);
             entry.visible = is_on(json, "visible");
+            if (const JsonValue* label = json.find("label")) entry.label = label->text();
+            if (const JsonValue* movable = json.find("movable")) entry.movable = movable->boolean();
             if (list != List::Objects) continue;
             entry.world = read_transform(json);
             entry.stance = read_stance(json);
@@ -146,8 +147,21 @@ std::vector<Entry> read_entries(const JsonValue& root) {
     return entries;
 }
 
+std::vector<std::string> read_classes(const JsonValue& root, const std::vector<Entry>& entries) {
+    std::vector<std::string> classes;
+    std::unordered_set<std::string_view> known{""};
+    for (const JsonValue& name : items_of(root, "classes")) {
+        if (!known.insert(name.text()).second) name.fail(R"(each of the "classes" needs a name of its own)");
+        classes.push_back(name.text());
+    }
+    for (const Entry& entry : entries) {
+        if (known.insert(entry.label).second) classes.push_back(entry.label);
+    }
+    return classes;
+}
+
 Keys with_entry_keys(Keys keys) {
-    keys.insert(keys.end(), {"id", "parent"});
+    keys.insert(keys.end(), {"id", "parent", "label", "movable"});
     return keys;
 }
 

@@ -12,6 +12,8 @@ namespace glint::scene_file {
 enum class List : uint8_t { Objects, Lights, Cameras };
 inline constexpr std::array kListNames{"objects", "lights", "cameras"};
 
+inline constexpr uint32_t kLargestId = 2'000'000'000;
+
 enum class LampType : uint8_t { Point, Spot, Sun, Sphere, Rectangle, Disk };
 inline constexpr std::array<std::string_view, 6> kLampNames{"point", "spot", "sun", "sphere", "rectangle", "disk"};
 
@@ -57,10 +59,11 @@ struct Placement {
 struct Entry {
     List list = List::Objects;
     bool visible = true, shown = true;  ///< By its own key, and by those above it too.
+    bool movable = false;               ///< By its own key, or by one above it.
     uint32_t position = 0;              ///< In its list.
     uint32_t id = 0;
     uint32_t parent = kNone;  ///< Index among the entries.
-    std::string name;
+    std::string name, label;
     Stance stance;
     PreciseAffine world;  ///< Of "objects" alone: from its own coordinates to the user's.
     std::optional<Lamp> lamp;
@@ -71,6 +74,9 @@ struct Entry {
 std::vector<Entry> read_entries(const JsonValue& root);
 
 std::string entry_name(const JsonValue& json, List list);
+
+/// Those that the file lists as its "classes", and then the other labels as they first appear.
+std::vector<std::string> read_classes(const JsonValue& root, const std::vector<Entry>& entries);
 
 /// The keys that `read_entries` reads for every entry, and these.
 Keys with_entry_keys(Keys keys);

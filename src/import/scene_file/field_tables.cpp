@@ -12,14 +12,47 @@ constexpr std::string_view kModels[]{"layered", "conductor", "dielectric", "thin
                                      "plastic", "boundary",  "blend"};
 constexpr std::string_view kMicrofacets[]{"ggx", "beckmann"};
 constexpr std::string_view kFalloffs[]{"squared_cosine", "linear_angle"};
-constexpr std::string_view kProjections[]{"perspective", "orthographic"};
 constexpr std::string_view kFovAxes[]{"vertical", "horizontal", "diagonal", "smaller", "larger"};
 
 constexpr double kTiny = 1e-30;
+/// In degrees. A distortion may bring more than a whole turn back to one.
+constexpr double kWidestFisheye = 3600;
 
 Field uv_set(Texture& texture) {
     return {"uv_set", [&](const JsonValue& json) { texture.uv_set = uint8_t(json.integer(0, 1)); },
             [&] { return std::to_string(texture.uv_set); }};
+}
+
+Field distortion(Camera& camera) {
+    static constexpr size_t kLengths[]{0, 4, 5, 8, 12, 14};
+    const auto read = [&](const JsonValue& json) {
+        if (!json.is_array() || std::ranges::count(kLengths, json.items().size()) == 0)
+            json.expected("a list of 4, 5, 8, 12 or 14 numbers, as OpenCV gives them");
+        camera.distortion = {};
+        std::ranges::copy(read_numbers(json, json.items().size()), camera.distortion.begin());
+    };
+    const auto write = [&] {
+        size_t used = camera.distortion.size();
+        while (used > 0 && camera.distortion[used - 1] == 0) --used;
+        std::vector<std::string> numbers(*std::ranges::lower_bound(kLengths, used));
+        for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = number_text(camera.distortion[i]);
+        return list_text(numbers);
+    };
+    return {"distortion", read, write};
+}
+
+Field calibrated_size(Camera& camera) {
+    const auto read = [&](const JsonValue& json) {
+        camera.width = camera.height = 0;
+        if (json.kind() == JsonValue::Kind::Null) return;
+        read_numbers(json, 2);
+        camera.width = uint32_t(json.items()[0].integer(1, kMaxImageSide));
+        camera.height = uint32_t(json.items()[1].integer(1, kMaxImageSide));
+    };
+    return {"size", read, [&] {
+                return camera.width == 0 ? "null"
+                                         : list_text({std::to_string(camera.width), std::to_string(camera.height)});
+            }};
 }
 
 }  // namespace
@@ -99,13 +132,18 @@ Fields sky_fields(Sky& sky) {
 
 Fields camera_fields(Camera& camera) {
     return {text("name", camera.name),
-            choice("projection", camera.projection, kProjections),
-            number("fov", camera.fov_degrees, 1e-6, 179.999),
+            choice("projection", camera.projection, kProjectionNames),
+            number("fov", camera.fov_degrees, 1e-6, kWidestFisheye),
             choice("fov_axis", camera.fov_axis, kFovAxes),
             number("orthographic_size", camera.orthographic_size, kTiny),
             number("aperture", camera.aperture_radius, 0),
             number("focus_distance", camera.focus_distance, kTiny),
             pair("shift", camera.shift),
+            number("pixel_aspect", camera.pixel_aspect, 1e-3, 1e3),
+            number("skew", camera.skew, -1e3, 1e3),
+            distortion(camera),
+            number("image_circle", camera.image_circle_degrees, 1e-6, 360),
+            calibrated_size(camera),
             number("near_clip", camera.near_clip, 0),
             number("far_clip", camera.far_clip, kTiny),
             flag("locked", camera.locked)};

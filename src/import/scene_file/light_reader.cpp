@@ -83,6 +83,7 @@ void add_area_light(Scene& scene, const JsonValue& json, Entry& entry, const Ent
     Object object = objects.read_shape(json, type, parent ? parent->world * local : local);
     object.name = light.name;
     object.visible = entry.shown;
+    object.movable = entry.movable;
     object.visible_to_camera = visible_to_camera;
     object.material = materials.add_other(std::move(material), {MaterialHome::Kind::OfLight});
     scene.objects.push_back(std::move(object));
@@ -96,11 +97,6 @@ void change_light(Light& light, const JsonValue& json, Keys other_keys) {
     light.intensity = read_intensity(json, lamp_of(light), light.intensity);
 }
 
-void read_lens(Camera& camera, const JsonValue& json, Keys other_keys) {
-    read_fields(json, camera_fields(camera), std::move(other_keys));
-    if (camera.far_clip <= camera.near_clip) json.fail(R"("far_clip" must be beyond "near_clip")");
-}
-
 void add_light(Scene& scene, const JsonValue& json, Entry& entry, const Entry* parent, Node& node,
                ObjectReader& objects, MaterialReader& materials) {
     const auto type = LampType(json.at("type").choice(kLampNames));
@@ -109,33 +105,6 @@ void add_light(Scene& scene, const JsonValue& json, Entry& entry, const Entry* p
     node.index = uint32_t(has_area ? scene.objects.size() : scene.lights.size());
     has_area ? add_area_light(scene, json, entry, parent, objects, materials)
              : add_point_light(scene, json, entry, parent, LightKind(type));
-}
-
-void add_camera(Scene& scene, const JsonValue& json, Entry& entry, const Entry* parent, Node& node) {
-    Camera camera;
-    read_lens(camera, json, with_entry_keys({"position", "look_at", "up", "matrix"}));
-    refuse_together(json, "matrix", {"position", "look_at", "up"});
-    if (const JsonValue* matrix = json.find("matrix")) {
-        const PreciseAffine local = read_matrix(*matrix);
-        const Affine& to_world = camera.to_world = local.about(scene.anchor);
-        const auto unit = [](Vec3 axis) { return normalize_or(axis, {0, 0, 0}); };
-        if (dot(unit(to_world.x), cross(unit(to_world.y), unit(to_world.z))) == 0)
-            matrix->fail("the matrix is singular");
-        entry.stance = {local.exact};
-    } else {
-        const Vec3d position = read_position(json);
-        const Vec3 sight = read_line_of_sight(json.at("look_at"), position, parent ? Vec3d{} : scene.anchor);
-        const Vec3 up = json.find("up") ? read_direction(json.at("up")) : Vec3{0, 1, 0};
-        camera.to_world = translation(from_anchor(position, scene.anchor)) * look_at({0, 0, 0}, sight, up);
-        if (!json.find("focus_distance"))
-            camera.focus_distance = length(parent ? parent->world.rounded.vector(sight) : sight);
-        entry.stance = {.local = to_double(camera.to_world), .target = read_point(json.at("look_at"))};
-        entry.stance.local.origin = position;
-    }
-    if (parent) camera.to_world = (parent->world * precise(entry.stance.local)).about(scene.anchor);
-    node.kind = NodeKind::Camera;
-    node.index = uint32_t(scene.cameras.size());
-    scene.cameras.push_back(std::move(camera));
 }
 
 }  // namespace glint::scene_file

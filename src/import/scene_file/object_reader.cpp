@@ -6,6 +6,7 @@
 
 #include "import/limits.h"
 #include "import/polygon_soup.h"
+#include "import/scene_file/camera_reader.h"
 #include "import/scene_file/light_reader.h"
 #include "import/scene_file/shapes.h"
 
@@ -98,8 +99,10 @@ void ObjectReader::add_all(std::span<const JsonValue> jsons) {
 Vec3d ObjectReader::find_anchor(std::span<const JsonValue> jsons) const {
     std::vector<Bounds> boxes;
     for (size_t i = 0; i < jsons.size(); ++i) {
-        if (!jsons[i].find("model") && !jsons[i].find("group"))
-            boxes.push_back(rough_bounds(jsons[i], entries_[i].world));
+        if (jsons[i].find("model") || jsons[i].find("group")) continue;
+        const JsonValue* mesh = jsons[i].find("mesh");
+        boxes.push_back(
+            rough_bounds(jsons[i], entries_[i].world.taking(mesh ? sources_.mesh(*mesh)->anchor : Vec3d{})));
     }
     // Keeping a model's anchor gives a saved scene the very pixels of the model that was opened.
     Vec3d preferred;
@@ -120,7 +123,7 @@ void ObjectReader::add_shape(const JsonValue& json, uint32_t entry) {
     if (const JsonValue* mesh = json.find("mesh")) {
         refuse_together(json, "mesh", {"shape", "radius", "size"});
         object.mesh = shared_mesh(sources_.mesh(*mesh));
-        object.to_world = entries_[entry].world.about(scene_.anchor);
+        object.to_world = entries_[entry].world.taking(scene_.meshes[object.mesh]->anchor).about(scene_.anchor);
     } else if (const JsonValue* kind = json.find("shape")) {
         const Object shape = read_shape(json, *kind, entries_[entry].world);
         std::tie(object.shape, object.mesh, object.to_world) = std::tie(shape.shape, shape.mesh, shape.to_world);
@@ -132,6 +135,7 @@ void ObjectReader::add_shape(const JsonValue& json, uint32_t entry) {
         default_material_ = materials_.add_other(default_material(false), {MaterialHome::Kind::Default});
     object.material = json.find("material") ? materials_.find_or_add(json.at("material")) : default_material_;
     object.visible = entries_[entry].shown;
+    object.movable = entries_[entry].movable;
     nodes_[entry].kind = NodeKind::Object;
     nodes_[entry].index = uint32_t(scene_.objects.size());
     scene_.objects.push_back(std::move(object));
@@ -256,6 +260,7 @@ std::vector<uint32_t> ObjectReader::add_parts(const JsonValue& json, const Placi
             object.visible = model.tree()[node].visible;
         object.visible &= whole.visible;
         object.visible_to_camera &= whole.visible_to_camera;
+        object.movable |= entry.movable;
         object.inside_out ^= whole.inside_out;
         object.shadow_catcher |= whole.shadow_catcher;
         for (const JsonValue* change : part.changes) {

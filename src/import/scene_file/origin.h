@@ -31,11 +31,15 @@ struct SceneOrigin {
     ImportOptions options;
     bool stood_upright = false;  ///< By staging, of which the text knows nothing.
     scene_file::Resources resources;
+    /// By a turntable, likewise: the ids of the entries that it has turned, and how, about the scene's anchor.
+    std::vector<uint32_t> turned;
+    Affine turn;
 
     // What reading the text found. For a model that was opened, nobody has read it.
     std::vector<scene_file::Entry> entries;
     std::unordered_map<uint32_t, uint32_t> entry_of_id;
-    std::vector<MaterialHome> homes;  ///< One for each material.
+    std::vector<std::string> classes;  ///< A label's number is its place here, from 1.
+    std::vector<MaterialHome> homes;   ///< One for each material.
     UnresolvedMaterials unresolved;
 
     /// As the file that was opened has them, before options, staging and edits.

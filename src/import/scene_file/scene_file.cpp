@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "import/material_needs.h"
 #include "import/readers.h"
+#include "import/scene_file/camera_reader.h"
 #include "import/scene_file/light_reader.h"
 #include "scene/lighting.h"
 
@@ -65,13 +66,14 @@ Scene read_scene(SceneOrigin origin, const fs::path& folder, ImportContext& cont
     const JsonValue root = parse_json(origin.text, origin.name);
     if (root.is_object() && root.find("asset")) root.fail("this looks like glTF; name the file .gltf");
     root.version(kVersion);
-    root.allow_keys(
-        {"$schema", "version", "materials", "objects", "lights", "sky", "fog", "cameras", "camera", "settings"});
+    root.allow_keys({"$schema", "version", "materials", "objects", "lights", "sky", "fog", "cameras", "camera",
+                     "settings", "classes"});
 
     Scene scene;
     Sources sources(folder, context, origin.resources);
     MaterialReader materials(scene, root, sources);
     std::vector<Entry>& entries = origin.entries = read_entries(root);
+    origin.classes = read_classes(root, entries);
     std::vector<Node> nodes = nodes_of(entries);
     ObjectReader objects(scene, materials, sources, entries, nodes);
     objects.add_all(items_of(root, "objects"));

@@ -15,17 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What the command line asks for wins.
-ImportOptions read_options(const JsonValue& json, const ImportOptions& given) {
-    ImportOptions options = given;
-    if (const JsonValue* time = json.find("time"); time && !given.time) options.time = float(time->number());
-    if (const JsonValue* name = json.find("animation"); name && given.animation.empty())
-        options.animation = name->text();
-    if (const JsonValue* name = json.find("variant"); name && given.variant.empty()) options.variant = name->text();
-    for (const JsonValue& define : members_of(json, "defines")) options.defines.emplace(define.key(), define.text());
-    return options;
-}
-
 bool same_but_for_time(const ImportOptions& a, const ImportOptions& b) {
     return a.animation == b.animation && a.variant == b.variant && a.defines == b.defines;
 }
@@ -60,7 +49,7 @@ fs::path Sources::require(const JsonValue& reference) {
 
 std::shared_ptr<const Model> Sources::model(const JsonValue& json) {
     const JsonValue& reference = json.at("model");
-    const ImportOptions options = read_options(json, context_.options);
+    const ImportOptions options = model_options(json, context_.options);
     require(reference);
     std::shared_ptr<const Model> model = recall_model(reference.text(), options);
     if (!model) model = read_model(reference, options);
@@ -76,7 +65,8 @@ std::shared_ptr<const Model> Sources::recall_model(const std::string& reference,
         if (known == resources->models.end()) continue;
         for (const std::shared_ptr<const Model>& model : known->second) {
             if (!same_but_for_time(model->options, options)) continue;
-            if (model->options.time == options.time) return model;
+            if (model->options.time == options.time || (resources == &earlier_ && !model->scene.animation))
+                return model;
             if (resources == &earlier_) at_other_time = model.get();
         }
     }
@@ -108,8 +98,10 @@ std::shared_ptr<const Model> Sources::read_model(const JsonValue& reference, con
 
 std::shared_ptr<const Mesh> Sources::mesh(const JsonValue& reference) {
     const fs::path file = require(reference);
-    return recall(used_.meshes, earlier_.meshes, reference.text(),
-                  [&] { return std::make_shared<const Mesh>(read_stored_mesh(file, context_)); });
+    return recall(used_.meshes, earlier_.meshes, reference.text(), [&] {
+        return std::make_shared<const Mesh>(
+            decode_stored_mesh(context_.read_bytes(file), file.string(), context_.diagnostics));
+    });
 }
 
 std::vector<DecodedBitmap> Sources::bitmaps(std::span<const std::string> references) {
@@ -130,6 +122,16 @@ void Sources::generate_tangents(Scene& scene) {
     generate_missing_tangents(scene, [&](const std::shared_ptr<const Mesh>& mesh) {
         return recall(used_.with_tangents, earlier_.with_tangents, mesh, [&] { return with_tangents(mesh); });
     });
+}
+
+ImportOptions model_options(const JsonValue& json, const ImportOptions& given) {
+    ImportOptions options = given;
+    if (const JsonValue* time = json.find("time"); time && !given.time) options.time = float(time->number());
+    if (const JsonValue* name = json.find("animation"); name && given.animation.empty())
+        options.animation = name->text();
+    if (const JsonValue* name = json.find("variant"); name && given.variant.empty()) options.variant = name->text();
+    for (const JsonValue& define : members_of(json, "defines")) options.defines.emplace(define.key(), define.text());
+    return options;
 }
 
 Keys with_model_keys(Keys keys) {

@@ -53,6 +53,9 @@ private:
     Resources used_;
 };
 
+/// With which an object that has the key "model" wants it read. What is `given`, as by the command line, wins.
+ImportOptions model_options(const JsonValue& json, const ImportOptions& given);
+
 /// The keys that `Sources::model` reads, and these.
 Keys with_model_keys(Keys keys);
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "import/mesh_cleanup.h"
 #include "import/ply/ply_rows.h"
+#include "settings/option_values.h"
 
 namespace glint::scene_file {
 namespace {
@@ -19,6 +20,9 @@ constexpr std::string_view kSignature = "ply\nformat binary_little_endian 1.0\nc
 /// Each that is set has its line after the signature, in this order.
 constexpr std::pair<bool Mesh::*, std::string_view> kFlags[]{
     {&Mesh::faceted_shadows, "comment faceted shadows\n"}, {&Mesh::generated_tangents, "comment generated tangents\n"}};
+
+/// After those, if the mesh has one.
+constexpr std::string_view kAnchor = "comment anchor ";
 
 using Names = std::initializer_list<std::string_view>;
 
@@ -60,6 +64,8 @@ void read_vertices(Mesh& mesh, const PlyElement& element, PlyRows& rows) {
 std::string encode_stored_mesh(const Mesh& mesh) {
     std::string bytes(kSignature);
     for (const auto& [flag, line] : kFlags) bytes += mesh.*flag ? line : "";
+    if (mesh.anchor != Vec3d{})
+        bytes += fmt::format("{}{},{},{}\n", kAnchor, mesh.anchor.x, mesh.anchor.y, mesh.anchor.z);
     bytes += fmt::format("element vertex {}\n", mesh.positions.size());
     for_each_attribute(mesh, [&](const auto& values, Names names) {
         if (values.empty()) return;
@@ -76,20 +82,26 @@ std::string encode_stored_mesh(const Mesh& mesh) {
     return bytes;
 }
 
-Mesh read_stored_mesh(const std::filesystem::path& path, ImportContext& context) {
-    const std::string bytes = context.read_bytes(path);
+Mesh decode_stored_mesh(const std::string& bytes, const std::string& name, Diagnostics& diagnostics) {
     const auto refusal = [&] {
-        return InputError(path.string() + R"(: not a mesh that this glint saved; place other files with "model")");
+        return InputError(name + R"(: not a mesh that this glint saved; place other files with "model")");
     };
     if (!bytes.starts_with(kSignature)) throw refusal();
-    const PlyHeader header = parse_ply_header(bytes, path.string());
+    const PlyHeader header = parse_ply_header(bytes, name);
     if (header.elements.size() != 2 || header.elements[1].properties.size() != 1) throw refusal();
-    PlyRows rows(bytes, header, path.string());
+    PlyRows rows(bytes, header, name);
     Mesh mesh;
     std::string_view flags = std::string_view(bytes).substr(kSignature.size());
     for (const auto& [flag, line] : kFlags) {
         mesh.*flag = flags.starts_with(line);
         if (mesh.*flag) flags.remove_prefix(line.size());
+    }
+    if (flags.starts_with(kAnchor)) {
+        try {
+            mesh.anchor = parse_point(flags.substr(0, flags.find('\n')).substr(kAnchor.size()));
+        } catch (const InputError&) {
+            throw refusal();
+        }
     }
     read_vertices(mesh, header.elements[0], rows);
     const auto is_vertex = [&](double index) { return index >= 0 && index < double(mesh.positions.size()); };
@@ -99,7 +111,7 @@ Mesh read_stored_mesh(const std::filesystem::path& path, ImportContext& context)
         if (corners.size() != 3 || !std::ranges::all_of(corners, is_vertex)) rows.fail("not a triangle of this mesh");
         mesh.triangles.push_back({uint32_t(corners[0]), uint32_t(corners[1]), uint32_t(corners[2])});
     }
-    clean_mesh(mesh, Front::ByWinding, path.string(), context.diagnostics);
+    clean_mesh(mesh, Front::ByWinding, name, diagnostics);
     return mesh;
 }
 

@@ -1,7 +1,6 @@
 // A mesh, bit for bit, as a PLY file that other programs can open too.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "import/context.h"
@@ -9,6 +8,6 @@
 namespace glint::scene_file {
 
 std::string encode_stored_mesh(const Mesh& mesh);
-Mesh read_stored_mesh(const std::filesystem::path& path, ImportContext& context);
+Mesh decode_stored_mesh(const std::string& bytes, const std::string& name, Diagnostics& diagnostics);
 
 }  // namespace glint::scene_file

@@ -22,7 +22,7 @@ Bounds product_bounds(const Session& session) {
 
 void frame_bounds(Session& session, const Bounds& bounds) {
     const Vec2 half = session.projector().half_extent(1);
-    const bool perspective = session.document.camera().projection == Projection::Perspective;
+    const bool perspective = session.document.camera().projection != Projection::Orthographic;
     move_to(session, frame(session.viewpoint, bounds, perspective ? min(half.x, half.y) : 0.5F));
     if (perspective || !(bounds.radius() > 0)) return;
     Camera camera = session.document.camera();
@@ -140,7 +140,7 @@ void follow_through(Session& session) {
 }
 
 void zoom(Session& session, float factor) {
-    if (session.document.camera().projection == Projection::Perspective) {
+    if (session.document.camera().projection != Projection::Orthographic) {
         return move_to(session, dolly(session.viewpoint, factor));
     }
     move_to(session, session.viewpoint);

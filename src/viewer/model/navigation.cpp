@@ -73,20 +73,23 @@ Viewpoint frame(Viewpoint view, const Bounds& bounds, float half_angle_tangent) 
 Projector::Projector(const Camera& camera, Size size)
     : camera_(frame_params(camera, {.width = size.width, .height = size.height}).camera) {}
 
-float Projector::depth(Vec3 point) const { return dot(camera_.to_world.origin - point, camera_.to_world.z); }
+float Projector::depth(Vec3 point) const { return camera_depth(camera_, point); }
 
 Vec2 Projector::half_extent(float depth) const {
-    return camera_.half_extent * (camera_.projection == Projection::Perspective ? depth : 1);
+    return camera_.half_extent * (camera_.projection == Projection::Orthographic ? 1 : depth);
 }
 
 std::optional<Vec2> Projector::project(Vec3 point) const {
     const Vec3 local = camera_.to_world.transposed_vector(point - camera_.to_world.origin);
-    if (!(local.z < 0)) return {};
-    const Vec2 half = half_extent(-local.z);
-    return Vec2{0.5F + 0.5F * local.x / half.x - camera_.shift.x, 0.5F - 0.5F * local.y / half.y + camera_.shift.y};
+    const ImagePoint seen = image_point(camera_, local);
+    return depth(point) > 0 && seen.spread > 0 ? std::optional(seen.image) : std::nullopt;
 }
 
 Vec3 Projector::unproject(Vec2 position, float depth) const {
+    if (camera_.curved) {
+        const Vec3 eye = camera_.to_world.origin, direction = ray(position).direction;
+        return eye + direction * (is_wide(camera_.projection) ? depth : depth / -dot(direction, camera_.to_world.z));
+    }
     const Vec2 at = on_image_plane(camera_, position) * (camera_.projection == Projection::Perspective ? depth : 1);
     return camera_.to_world.point({at.x, at.y, -depth});
 }
@@ -98,9 +101,11 @@ Ray Projector::ray(Vec2 position) const {
 }
 
 Camera with_vertical_fov(Camera camera, Size size) {
-    if (camera.fov_axis == FovAxis::Vertical) return camera;
+    if (camera.fov_axis == FovAxis::Vertical || camera.projection == Projection::Panoramic) return camera;
     const float half_height = Projector(camera, size).half_extent(1).y;
-    if (camera.projection == Projection::Perspective) {
+    if (is_wide(camera.projection)) {
+        camera.fov_degrees = degrees(2 * half_height);
+    } else if (camera.projection == Projection::Perspective) {
         camera.fov_degrees = degrees(2 * std::atan(half_height));
     } else {
         camera.orthographic_size = 2 * half_height;

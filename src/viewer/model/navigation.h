@@ -38,7 +38,7 @@ public:
     Projector(const Camera& camera, Size size);
 
     const CameraData& camera() const { return camera_; }
-    /// Along the camera's axis.
+    /// Along the camera's axis; for a wide one, the distance.
     float depth(Vec3 point) const;
     /// Half the width and height that the picture covers at a depth.
     Vec2 half_extent(float depth) const;

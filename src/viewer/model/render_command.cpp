@@ -32,7 +32,8 @@ bool describe_camera(RenderOptions& options, const std::vector<Camera>& cameras,
     options.look_from = options.look_at = std::nullopt;
     // The stage keeps the up axis that it was built for, and its own camera depends on the picture's size.
     if (!options.stage) options.up.reset();
-    options.fov = options.orthographic = options.aperture = options.focus_distance = std::nullopt;
+    options.panorama = false;
+    options.fov = options.orthographic = options.fisheye = options.aperture = options.focus_distance = std::nullopt;
     if (const auto same = std::ranges::find(cameras, shot.camera); same != cameras.end() && !options.stage) {
         options.camera = std::to_string(same - cameras.begin());
         return true;
@@ -44,9 +45,16 @@ bool describe_camera(RenderOptions& options, const std::vector<Camera>& cameras,
     if (camera.projection == Projection::Perspective) options.fov = camera.fov_degrees;
     if (camera.projection == Projection::Orthographic) options.orthographic = camera.orthographic_size;
 
-    // Clipping and shift have no option: they come from the scene's camera that the options start from.
+    if (camera.projection == Projection::Fisheye) options.fisheye = min(camera.fov_degrees, 360.0F);
+    options.panorama = camera.projection == Projection::Panoramic;
+
+    // Clipping, shift and distortion have no option: they come from the scene's camera that the options start from.
     const auto sees_alike = [&](const Camera& other) {
-        return other.near_clip == camera.near_clip && other.far_clip == camera.far_clip && other.shift == camera.shift;
+        Camera lens = other;
+        lens.set_projection(camera.projection);
+        return lens.distortion == camera.distortion && lens.skew == camera.skew &&
+               lens.pixel_aspect == camera.pixel_aspect && lens.image_circle_degrees == camera.image_circle_degrees &&
+               other.near_clip == camera.near_clip && other.far_clip == camera.far_clip && other.shift == camera.shift;
     };
     const auto base = std::ranges::find_if(cameras, sees_alike);
     if (base != cameras.end() && cameras.size() > 1) options.camera = std::to_string(base - cameras.begin());

@@ -82,9 +82,18 @@ float focal_length(const Session& session) {
 
 void lens_rows(const Session& session, Camera& camera, float distance) {
     Camera upright = with_vertical_fov(camera, session.picture_size());
-    if (ui::choice("Projection", upright.projection, std::array{"Perspective", "Orthographic"})) {
-        upright.orthographic_size = 2 * distance * std::tan(radians(upright.fov_degrees) / 2);
+    if (Projection chosen = camera.projection;
+        ui::choice("Projection", chosen, std::array{"Perspective", "Orthographic", "Fisheye", "Panoramic"})) {
+        upright.set_projection(chosen);
+        upright.orthographic_size = 2 * distance * std::tan(radians(min(upright.fov_degrees, 179.0F)) / 2);
+        if (chosen == Projection::Panoramic) upright.shift = {0, 0};
         camera = upright;
+    }
+    if (camera.projection == Projection::Panoramic) return;
+    if (camera.projection == Projection::Fisheye) {
+        if (ui::option_slider("Field of view", "fisheye", upright.fov_degrees, {1, 360, "%.1f°"})) camera = upright;
+        ui::slider("Image circle", camera.image_circle_degrees, {1, 360, 1, 360, "%.0f°"});
+        return;
     }
     if (camera.projection == Projection::Orthographic) {
         if (ui::option_slider("Height", "orthographic", upright.orthographic_size, {0, 2 * distance}) &&
@@ -121,6 +130,18 @@ void focus_rows(Session& session, Camera& camera, float distance) {
     const bool is_picking = session.picking == Picking::Focus;
     if (ui::icon_button(icons::kDropper, "Click a point to focus on (Ctrl+click)", is_picking))
         session.picking = is_picking ? Picking::Selection : Picking::Focus;
+}
+
+/// A calibration's further terms are kept, and are the scene file's to change.
+void distortion_rows(Camera& camera) {
+    const auto names = camera.projection == Projection::Fisheye ? std::array{"k1", "k2", "k3", "k4", ""}
+                                                                : std::array{"k1", "k2", "p1", "p2", "k3"};
+    for (size_t i = 0; i < names.size() && *names[i] != '\0'; ++i)
+        ui::slider(names[i], camera.distortion[i], {-0.5F, 0.5F, -1000, 1000, "%.4f"});
+    if (camera.distorts() && ui::button("", "Remove it")) {
+        camera.distortion = {};
+        camera.skew = 0;
+    }
 }
 
 void shift_rows(Camera& camera) {
@@ -188,8 +209,13 @@ void camera_panel(Session& session) {
     Camera camera = before;
     ImGui::BeginDisabled(through != nullptr && (through->is_light() || before.locked));
     if (ui::section("Lens")) lens_rows(session, camera, distance);
-    if (ui::section("Depth of field", true, camera.aperture_radius > 0)) focus_rows(session, camera, distance);
-    if (ui::section("Shift", true, camera.shift != Vec2{0, 0})) shift_rows(camera);
+    const bool has_plane = camera.projection != Projection::Panoramic;
+    if (!is_wide(camera.projection) && ui::section("Depth of field", true, camera.aperture_radius > 0))
+        focus_rows(session, camera, distance);
+    if (has_plane && ui::section("Shift", true, camera.shift != Vec2{0, 0})) shift_rows(camera);
+    if (has_plane && camera.projection != Projection::Orthographic &&
+        ui::section("Distortion", camera.distorts(), camera.distorts()))
+        distortion_rows(camera);
     if (ui::section("Clipping", false)) clipping_rows(camera, distance);
     ImGui::EndDisabled();
     if (camera != before) change_lens(session, camera);

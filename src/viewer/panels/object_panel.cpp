@@ -87,6 +87,12 @@ void geometry_rows(const Selected& selected) {
     ui::readout("UV sets", std::to_string(int(!mesh.uvs[0].empty()) + int(!mesh.uvs[1].empty())));
 }
 
+void label_row(Session& session, const Scene& scene, NodeId node) {
+    if (std::string label = scene.origin->entry(node).label; ui::text_field("Label", label))
+        edit(session, "Label", [&](SceneDraft& draft) { set_label(draft, node, label); });
+    ui::tooltip("The class of the whole object");
+}
+
 void first_steps(Session& session) {
     ui::hint("Click something in the picture or the outliner.");
     const ImVec2 wide{ImGui::GetContentRegionAvail().x, 0};
@@ -120,6 +126,7 @@ void object_panel(Session& session) {
     ImGui::EndDisabled();
     if (is_solid && ui::section("Visibility")) visibility_rows(session, *selected);
     if (is_solid && !selected->objects->empty() && ui::section("Geometry")) geometry_rows(*selected);
+    if (is_solid && ui::section("Dataset", false)) label_row(session, scene, node.id);
     ImGui::PopID();
 }
 

@@ -40,7 +40,8 @@ Outline::Overlay Outline::draw(const std::shared_ptr<const Scene>& scene,
         scene_ = scene;
         objects_ = objects;
     }
-    if (size.area() == 0 || !(thickness_pixels > 0)) return {};
+    // A rasteriser cannot follow a curved lens.
+    if (size.area() == 0 || !(thickness_pixels > 0) || camera.is_curved()) return {};
     const View view{Projector(camera, size).camera(), drawn_size(size), min(thickness_pixels, kThickest)};
     if (view == view_) return overlay_;
     if (seconds_ > most_seconds) return {};

@@ -20,7 +20,7 @@ struct Request {
     bool reproject = true;
 
     Size size() const { return {settings.width, settings.height}; }
-    bool keeps_history() const { return reproject && display.shows_light(); }
+    bool keeps_history() const { return reproject && display.shows_light() && !camera.is_curved(); }
     bool operator==(const Request&) const = default;
 };
 

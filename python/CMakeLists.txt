@@ -1,0 +1,41 @@
+# The wheel: bindings for include/glint, with libglint.so and the command beside them. scikit-build-core runs this.
+cmake_minimum_required(VERSION 3.25)
+project(glint-python LANGUAGES C CXX)
+
+option(GLINT_CARRY_LIBRARIES "Add the libraries that glint opens at run time, for a wheel that will be repaired" OFF)
+
+if(glint_DIR)
+    find_package(glint REQUIRED)
+    set(command glint::command)
+else()
+    set(GLINT_TESTS OFF CACHE BOOL "")
+    set(GLINT_MPI OFF CACHE BOOL "")
+    add_subdirectory(.. glint EXCLUDE_FROM_ALL)
+    set(command glint-command)
+endif()
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+find_package(nanobind CONFIG REQUIRED)
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS bindings/calls.cpp bindings/frame.cpp bindings/module.cpp
+    bindings/scene.cpp)
+target_link_libraries(_core PRIVATE glint::glint)
+target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${GLINT_WERROR}>:-Werror>)
+set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN/lib CXX_EXTENSIONS OFF)
+add_dependencies(_core ${command})
+
+install(TARGETS _core DESTINATION glint)
+install(FILES $<TARGET_FILE:glint::glint> DESTINATION glint/lib RENAME $<TARGET_SONAME_FILE_NAME:glint::glint>)
+install(PROGRAMS $<TARGET_FILE:${command}> DESTINATION glint/bin)
+install(FILES _glint_command.py DESTINATION .)
+install(PROGRAMS ../scripts/install-denoiser DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME glint-install-denoiser)
+include(../cmake/Licenses.cmake)
+glint_install_licenses(glint/licenses)
+install(FILES ${nanobind_DIR}/../LICENSE DESTINATION glint/licenses RENAME nanobind OPTIONAL)
+
+if(GLINT_CARRY_LIBRARIES)
+    foreach(name IN ITEMS libglfw.so.3 libtiff.so.6)
+        find_library(path_of_${name} ${name} REQUIRED)
+        file(REAL_PATH ${path_of_${name}} path)
+        install(FILES ${path} DESTINATION glint/lib/glint RENAME ${name})
+    endforeach()
+endif()
