@@ -37,9 +37,10 @@ class Installed(unittest.TestCase):
         view = [glint, "view", scene, "--size=16x9", "--window=800x500", "--frames=1", "--screenshot=window.png"]
         self.run_("xvfb-run", "-a", *view)
         self.assertGreater((self.folder / "window.png").stat().st_size, 20_000)
-        self.assertNotIn(str(ROOT), self.run_("readelf", "--dynamic", glint))
-        for folder in ("assets", "shaders", "docs"):
-            self.assertFalse(bytes(ROOT / folder) in glint.read_bytes(), folder)
+        for file in (glint, prefix / "lib/libglint.so"):
+            self.assertNotIn(str(ROOT), self.run_("readelf", "--dynamic", file))
+            for folder in ("assets", "shaders", "docs"):
+                self.assertFalse(bytes(ROOT / folder) in file.read_bytes(), folder)
         return prefix
 
     def test_cmake_install(self):
@@ -66,7 +67,7 @@ class Installed(unittest.TestCase):
         depends = re.findall(r"lib[\w.+-]+|zlib1g", self.run_("dpkg-deb", "--field", package, "Depends"))
         self.assertIn("libglfw3", depends)
         installed = self.run_("dpkg-query", "--listfiles", *(name for name in depends if "wayland" not in name))
-        for library in re.findall(r"NEEDED.*\[(.*)\]", self.run_("readelf", "--dynamic", prefix / "bin/glint")):
+        for library in re.findall(r"NEEDED.*\[(.*)\]", self.run_("readelf", "--dynamic", prefix / "lib/libglint.so")):
             self.assertIn(f"/{library}\n", installed)
 
     def test_tarball(self):
@@ -74,6 +75,11 @@ class Installed(unittest.TestCase):
         prefix = self.moved_and_used(next(self.folder.glob("glint-*")))
         outside = re.findall(r"(\S+)\.so\S* => (?!.*moved here)", self.run_("ldd", prefix / "bin/glint"))
         self.assertLessEqual(set(outside), {"libc", "libm", "libgcc_s", "libstdc++"})
+
+        self.run_("cmake", "-S", prefix / "share/doc/glint/examples/cpp", "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.run_("cmake", "--build", "example")
+        # The sphere's radius is 60 / tan(20 degrees) / sqrt(35) = 27.9 pixels.
+        self.assertEqual(self.run_(self.folder / "example/boxes"), "ball: 52 32 56 56\n")
 
 
 if __name__ == "__main__":

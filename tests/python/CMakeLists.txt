@@ -1,0 +1,6 @@
+if(GLINT_VIEWER AND NOT GLINT_SANITIZE)
+    add_test(NAME python COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-python ${PROJECT_BINARY_DIR})
+    set_tests_properties(python PROPERTIES COST 1000)
+else()
+    glint_skipped_test(python "it needs a build with the viewer and no sanitizer")
+endif()

@@ -1,0 +1,61 @@
+"""What the repaired wheel carries."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import BUILD, CORNELL, ROOT
+
+import glint
+
+PACKAGE = Path(glint.__file__).parent
+# Of the manylinux policy.
+EVERYWHERE = re.compile(r"/(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|z|X11|xcb|Xau|Xdmcp|bsd|md))\.so")
+
+
+def test_it_needs_no_library_of_the_build_machine():
+    files = [PACKAGE / "bin/glint", *PACKAGE.rglob("*.so*")]
+    assert {"libglfw.so.3", "libtiff.so.6"} <= {file.name for file in files}
+    for file in files:
+        for found in re.findall(r"=> (\S+)", subprocess.check_output(["ldd", file], text=True)):
+            assert Path(found).resolve().is_relative_to(PACKAGE.parent) or EVERYWHERE.search(found), (file, found)
+    assert all(b"JBIG-KIT" not in file.read_bytes() for file in PACKAGE.parent.glob("glint_render.libs/*jbig*"))
+
+
+def test_it_reads_tiff_with_its_own_library(tmp_path):
+    Image.new("RGB", (2, 2), "red").save(tmp_path / "a.tif", compression="tiff_lzw")
+    code = "import glint; print(glint.Frame.load('a.tif').color[0, 0], open('/proc/self/maps').read())"
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert said.startswith("[1. 0. 0.]") and str(PACKAGE / "lib/glint/libtiff") in said
+
+
+def test_it_holds_the_kernels():
+    if "GLINT_NO_CUDA_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text() or not shutil.which("cuobjdump"):
+        pytest.skip("this build has no CUDA back end")
+    ours, built = (subprocess.check_output(["cuobjdump", "--list-elf", "--list-ptx", next(folder.glob("lib/libglint.so.*"))], text=True) for folder in (PACKAGE, BUILD))
+    assert re.findall(r"sm_\d+\.\w+", ours) == re.findall(r"sm_\d+\.\w+", built) and ".ptx" in ours
+
+
+def test_its_command_opens_the_viewer(tmp_path):
+    command = Path(sys.executable).with_name("glint")
+    subprocess.run(["xvfb-run", "-a", command, "view", CORNELL, "--frames=2", "--screenshot", tmp_path / "a.png"], check=True, env={"HOME": str(tmp_path), "PATH": "/usr/bin"})
+    assert np.ptp(Image.open(tmp_path / "a.png")) > 100
+
+
+def test_it_is_typed():
+    assert (PACKAGE / "py.typed").exists() and (PACKAGE / "_core.pyi").exists()
+
+
+def test_the_manuals_code_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "assets").symlink_to(ROOT / "assets")
+    for page in ("README.md", "docs/library.md", "docs/ground-truth.md"):
+        names, blocks = {}, re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
+        assert blocks, page
+        for block in blocks:
+            exec(block, names)
