@@ -1,6 +1,7 @@
 # The wheel: bindings for include/glint, with libglint.so and the command beside them. scikit-build-core runs this.
 cmake_minimum_required(VERSION 3.25)
 project(glint-python LANGUAGES C CXX)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(GLINT_CARRY_LIBRARIES "Add the libraries that glint opens at run time, for a wheel that will be repaired" OFF)
 

@@ -1,8 +1,8 @@
 """A path tracer for the GPU and the CPU, with arrays in and out.
 
-    scene = glint.load("chair.glb")
-    frame = glint.render(scene, size=(512, 512), spp=64, aov=["depth"])
-    frame.save("chair.png")
+scene = glint.load("chair.glb")
+frame = glint.render(scene, size=(512, 512), spp=64, aov=["depth"])
+frame.save("chair.png")
 """
 
 import atexit
@@ -18,8 +18,23 @@ from glint._render import Progress, release, render, render_sequence
 from glint._scene import RayHits, Scene, load
 
 __all__ = [
-    "Camera", "CocoWriter", "DeviceError", "Difference", "Frame", "GlintWarning", "InputError", "Instance", "Object",
-    "Progress", "RayHits", "Scene", "diff", "load", "release", "render", "render_sequence",
+    "Camera",
+    "CocoWriter",
+    "DeviceError",
+    "Difference",
+    "Frame",
+    "GlintWarning",
+    "InputError",
+    "Instance",
+    "Object",
+    "Progress",
+    "RayHits",
+    "Scene",
+    "diff",
+    "load",
+    "release",
+    "render",
+    "render_sequence",
 ]
 __version__ = _core.version()
 

@@ -23,7 +23,7 @@ def as_array(value: Any, name: str, kinds: str = "fiu") -> NDArray[Any]:
 
 def converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     with np.errstate(over="ignore"):  # The infinity is then refused.
-        return np.require(array, dtype, "CA")
+        return np.require(array, dtype, ["C", "A"])
 
 
 def rows(value: ArrayLike, name: str, widths: tuple[int, ...], count: int | None = None) -> NDArray[Any]:
@@ -54,7 +54,12 @@ def linear_colors(value: ArrayLike, count: int) -> NDArray[Any]:
 
 
 def mesh(
-    vertices: ArrayLike, faces: ArrayLike, normals: ArrayLike | None, uvs: ArrayLike | None, colors: ArrayLike | None, smooth: bool
+    vertices: ArrayLike,
+    faces: ArrayLike,
+    normals: ArrayLike | None,
+    uvs: ArrayLike | None,
+    colors: ArrayLike | None,
+    smooth: bool,
 ) -> _core.Arrays:
     positions = rows(vertices, "vertices", (3,))
     indices = as_array(faces, "faces", "iu")

@@ -209,7 +209,9 @@ class CocoWriter:
         annotations = (each for record in self._records() for each in record["annotations"])
         lists: dict[str, Iterable[Any]] = {
             "licenses": (),
-            "categories": ({"id": number, "name": name, "supercategory": ""} for name, number in self._categories.items()),
+            "categories": (
+                {"id": number, "name": name, "supercategory": ""} for name, number in self._categories.items()
+            ),
             "images": (record["image"] for record in self._records()),
             "annotations": ({"id": number} | each for number, each in enumerate(annotations, 1)),
         }

@@ -8,7 +8,14 @@ class Arrays:
     def json(self) -> str: ...
 
 def mesh(
-    vertices: NDArray[Any], faces: NDArray[Any], corners: int, normals: NDArray[Any], uvs: NDArray[Any], colors: NDArray[Any], smooth: bool, /
+    vertices: NDArray[Any],
+    faces: NDArray[Any],
+    corners: int,
+    normals: NDArray[Any],
+    uvs: NDArray[Any],
+    colors: NDArray[Any],
+    smooth: bool,
+    /,
 ) -> Arrays: ...
 def pixels(values: NDArray[Any], name: str, /) -> Arrays: ...
 

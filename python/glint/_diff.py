@@ -31,7 +31,7 @@ class Difference:
 
 
 def diff(a: Image | Sequence[Image], b: Image | Sequence[Image], **options: Any) -> Difference:
-    """As `glint diff`, of frames or files; `a` is the reference. Lists of independent renders compare as with `--seeds`.
+    """As `glint diff`, of frames or files; `a` is the reference. Lists of independent renders are as with `--seeds`.
 
     The options are `false_alarm_rate`, `tolerance`, `metric`, `threshold`, `region_threshold`, `fail`, `fail_percent`,
     `hard_fail`, `exact` and `channels`.

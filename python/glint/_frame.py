@@ -42,10 +42,19 @@ class Instance:
 
 
 def _instance(found: dict[str, Any]) -> Instance:
-    arrays = {key: np.array(found[key], float) for key in ("box_3d", "object_to_world", "object_to_camera") if found.get(key)}
+    arrays = {
+        key: np.array(found[key], float) for key in ("box_3d", "object_to_world", "object_to_camera") if found.get(key)
+    }
     box = found["box"] and tuple(found["box"])
     return Instance(
-        found["id"], found["name"], found["label"], found["class"], found["pixels"], box, found.get("visible_fraction"), **arrays
+        found["id"],
+        found["name"],
+        found["label"],
+        found["class"],
+        found["pixels"],
+        box,
+        found.get("visible_fraction"),
+        **arrays,
     )
 
 

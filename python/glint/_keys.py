@@ -1,5 +1,6 @@
 """Between Python's values and the JSON of a scene file."""
 
+import contextlib
 import json
 import math
 import numbers
@@ -81,7 +82,9 @@ class Encoded:
             if array.ndim < 2 or name.rpartition(".")[2] in _MATRICES or not self._images:
                 if array.size > _MOST_ITEMS:
                     raise InputError(f"{name}: an array of the shape {array.shape} is too large for it")
-                return self._encode((array.astype(float) if array.dtype.kind == "f" else array).tolist(), name, depth + 1)
+                return self._encode(
+                    (array.astype(float) if array.dtype.kind == "f" else array).tolist(), name, depth + 1
+                )
             value = _arrays.pixels(array, name)
         if isinstance(value, _core.Arrays):
             self._arrays.append(value)
@@ -90,8 +93,9 @@ class Encoded:
             return _text(path(value, name), name)
         if isinstance(value, (set, frozenset)):
             return self._list(sorted(value, key=str), name, depth)
-        if isinstance(value, numbers.Real) and abs(value) < 1e300:
-            return repr(float(value))
+        if isinstance(value, numbers.Real):
+            with contextlib.suppress(OverflowError):
+                return self._encode(float(value), name, depth)
         if hasattr(type(value), "_as_key"):
             return self._encode(value._as_key(name), name, depth + 1)
         raise InputError(f"{name}: cannot take this {type(value).__name__}")

@@ -29,7 +29,9 @@ def render(scene: Scene, *, next: Scene | PathLike | None = None, progress: OnPr
     """
     sequence = _start(scene, next, options)
     if sequence.size() != 1:
-        raise InputError(f"frame_range, turntable or all_cameras ask for {sequence.size()} pictures: use render_sequence")
+        raise InputError(
+            f"frame_range, turntable or all_cameras ask for {sequence.size()} pictures: use render_sequence"
+        )
     return _render(sequence, 0, progress)
 
 
@@ -55,7 +57,9 @@ def _start(scene: Scene, later: Scene | PathLike | None, options: dict[str, Any]
         camera, scene, later = options.pop("camera"), scene.copy(), later and later.copy()
         for each in filter(None, (scene, later)):
             each.camera = camera
-    return _core.Sequence.start(scene._native, Encoded(options, images=False).json, None if later is None else later._native)
+    return _core.Sequence.start(
+        scene._native, Encoded(options, images=False).json, None if later is None else later._native
+    )
 
 
 def _render(sequence: _core.Sequence, index: int, progress: OnProgress) -> Frame:

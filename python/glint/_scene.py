@@ -1,5 +1,6 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,7 +119,7 @@ class Scene:
     @property
     def settings(self) -> Mapping[str, Any]:
         """The scene file's, such as `width` and `spp`. The options of `render` override them."""
-        return decode(self._native.get("settings")) or decode("{}")
+        return MappingProxyType(decode(self._native.get("settings")) or {})
 
     @settings.setter
     def settings(self, settings: Mapping[str, Any]) -> None:
@@ -127,7 +128,7 @@ class Scene:
     @property
     def materials(self) -> Mapping[str, Mapping[str, Any]]:
         """Those that have names."""
-        return decode(self._native.get("materials")) or decode("{}")
+        return MappingProxyType(decode(self._native.get("materials")) or {})
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -216,7 +217,7 @@ class Scene:
 def load(file: PathLike, **options: Any) -> Scene:
     """Reads any file that `glint render` does.
 
-    The options are those that decide how: `allow_path`, `animation`, `animation_time`, `define`, `strict` and `variant`.
+    The options decide how: `allow_path`, `animation`, `animation_time`, `define`, `strict` and `variant`.
     """
     return _around(_core.Scene.load(path(file, "file"), Encoded(options, images=False).json))
 

@@ -13,6 +13,7 @@
 #include "image/every_part.h"
 #include "image/quantize.h"
 #include "task/image_output.h"
+#include "truth/truth.h"
 
 namespace glint::api {
 namespace {
@@ -35,9 +36,6 @@ const Calibration& camera_of(const Frame::Data& data) {
 Frame Frame::load(const std::filesystem::path& file) {
     const auto data = std::make_shared<Data>(Data{.image = read_every_part(file)});
     if (data->image.precision == Precision::Integer) data->encoding.display.tone_map = ToneMap::Srgb;
-    const auto labels = data->image.attributes.find("glint/labels");
-    if (labels != data->image.attributes.end() && std::holds_alternative<std::string>(labels->second))
-        data->labels = std::get<std::string>(labels->second);
     return Frame(data);
 }
 
@@ -104,14 +102,15 @@ void Frame::save(const std::filesystem::path& file) const {
 }
 
 std::string Frame::labels() const {
-    if (data_->labels.empty())
+    const auto found = data_->image.attributes.find(kLabelsAttribute);
+    if (found == data_->image.attributes.end() || !std::holds_alternative<std::string>(found->second))
         throw InputError(R"(the frame has no labels; ask for "instance" or "annotations" in aov)");
-    return data_->labels;
+    return std::get<std::string>(found->second);
 }
 
 std::map<uint32_t, std::array<uint32_t, 4>> Frame::boxes() const {
     std::map<uint32_t, std::array<uint32_t, 4>> boxes;
-    const JsonValue json = parse_json(labels(), "glint/labels");
+    const JsonValue json = parse_json(labels(), kLabelsAttribute);
     for (const JsonValue& instance : json.at("instances").items()) {
         const JsonValue* box = instance.given("box");
         if (box == nullptr || box->items().size() != 4) continue;

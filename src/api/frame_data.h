@@ -13,7 +13,7 @@ struct Frame::Data {
     Image image;
     std::optional<Image> part;  ///< With "sample_range": what an EXR holds, so that it can be merged.
     ImageEncoding encoding;
-    std::string stats = "null", labels;
+    std::string stats = "null";
     std::optional<Calibration> camera;
     std::filesystem::path scene;
     std::shared_ptr<const SceneFiles> inputs;

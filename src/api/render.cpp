@@ -89,7 +89,6 @@ Frame Sequence::render(size_t index, const OnProgress& progress) const {
         *frame = {.image = std::move(result.image),
                   .encoding = image_encoding(shot.scene, shot.options),
                   .stats = stats_json(result.stats),
-                  .labels = std::move(result.labels),
                   .camera = Calibration(shot.scene, frame_for(shot.scene, shot.options)),
                   .scene = data_->shots->task().scene,
                   .inputs = data_->inputs,

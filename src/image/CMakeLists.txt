@@ -10,5 +10,5 @@ glint_library(image
             stb.cpp tga.cpp ties.cpp tiff.cpp tiff_file.cpp tone_map.cpp
     LINKS glint_base)
 target_link_libraries(glint_image PRIVATE
-    PkgConfig::jpeg PkgConfig::openexr PkgConfig::stb PkgConfig::webp ZLIB::ZLIB)
+    PkgConfig::jpeg PkgConfig::openexr PkgConfig::stb PkgConfig::webp TBB::tbb ZLIB::ZLIB)
 target_include_directories(glint_image SYSTEM PRIVATE ${tiff_INCLUDE_DIRS})

@@ -1,5 +1,7 @@
 #include "image/quantize.h"
 
+#include <tbb/parallel_for.h>
+
 #include <cmath>
 
 #include "image/codecs.h"
@@ -26,7 +28,7 @@ bool is_even(const Image& image, const ColorView& color, uint32_t x, uint32_t y)
 Bitmap tone_mapped(const Image& image, const ImageEncoding& encoding, SampleType type, const ImageChannel* alpha) {
     const ColorView color(image);
     Bitmap bitmap = allocate_bitmap(image.width, image.height, alpha ? 4 : 3, type);
-    for (size_t i = 0; i < image.pixel_count(); ++i) {
+    tbb::parallel_for(size_t{0}, image.pixel_count(), [&](size_t i) {
         const auto x = uint32_t(i % image.width), y = uint32_t(i / image.width);
         const float coverage = alpha ? saturate(alpha->values[i]) : 1;
         const Vec3 shown = to_display(coverage > 0 ? color[i] / coverage : Vec3{}, encoding.display);
@@ -40,7 +42,7 @@ Bitmap tone_mapped(const Image& image, const ImageEncoding& encoding, SampleType
                 bitmap.store(i * bitmap.channels + c, uint16_t(std::lround(value * 65535)));
             }
         }
-    }
+    });
     return bitmap;
 }
 

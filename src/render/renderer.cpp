@@ -63,8 +63,7 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
     if (options.denoise && !denoiser_ && !options.sample_range) denoiser_ = make_denoiser(options);
     if (wants_truth_layers(options)) check_truth(scene, options);
     RenderResult result;
-    Image& image = result.image;
-    RenderStats& stats = result.stats;
+    auto& [image, stats, checkpoint_error] = result;
     Stopwatch watch;
     upload(scene, options);
     check_memory(frame, options, *device_);
@@ -83,7 +82,7 @@ RenderResult Renderer::render(const Scene& scene, const RenderOptions& options, 
         device_->render({{0, 1}});
         const Film surfaces{centres, device_->read_film()};
         add_surface_layers(image, surfaces, scene, options);
-        if (wants_truth_layers(options)) result.labels = add_truth(image, surfaces, scene, *compiled_, options);
+        if (wants_truth_layers(options)) add_truth(image, surfaces, scene, *compiled_, options);
     }
     describe_render(image, scene, frame, options);
     image.attributes["glint/spp"] = int(stats.spp);

@@ -28,7 +28,6 @@ struct RenderResult {
     Image image;  ///< With `--sample-range`, a part that `finish_part` has yet to finish.
     RenderStats stats;
     std::string checkpoint_error;  ///< Why the last checkpoint could not be written. The image is still good.
-    std::string labels;            ///< See `add_truth`.
 };
 
 struct RenderProgress {

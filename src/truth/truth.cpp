@@ -83,16 +83,15 @@ void check_truth(const Scene& scene, const RenderOptions& options) {
     }
 }
 
-std::string add_truth(Image& image, const Film& film, const Scene& scene, const CompiledScene& compiled,
-                      const RenderOptions& options) {
+void add_truth(Image& image, const Film& film, const Scene& scene, const CompiledScene& compiled,
+               const RenderOptions& options) {
     const Centres centres{film};
     add_geometry(image, centres, scene, compiled.host_view().geometry, options);
-    if (!wants_instances(options)) return "";
+    if (!wants_instances(options)) return;
     const Instances instances(scene);
     add_ids(image, centres, instances, options);
-    std::string labels = annotate(centres, scene, compiled, instances, options.aovs.contains(Aov::Annotations));
-    image.attributes["glint/labels"] = labels;
-    return labels;
+    image.attributes[kLabelsAttribute] =
+        annotate(centres, scene, compiled, instances, options.aovs.contains(Aov::Annotations));
 }
 
 }  // namespace glint

@@ -20,7 +20,9 @@ const glint::MeshArrays kSquare{.vertices = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1
 /// At z = 0 a unit is 4 pixels.
 glint::Scene stage() {
     glint::Scene scene;
-    scene.set_camera({{"position", {0, 0, 4}}, {"look_at", {0, 0, 0}}, {"size", {16, 12}},
+    scene.set_camera({{"position", {0, 0, 4}},
+                      {"look_at", {0, 0, 0}},
+                      {"size", {16, 12}},
                       {"intrinsics", {{16, 0, 8}, {0, 16, 6}, {0, 0, 1}}}});
     return scene;
 }

@@ -76,7 +76,9 @@ class Installed(unittest.TestCase):
         outside = re.findall(r"(\S+)\.so\S* => (?!.*moved here)", self.run_("ldd", prefix / "bin/glint"))
         self.assertLessEqual(set(outside), {"libc", "libm", "libgcc_s", "libstdc++"})
 
-        self.run_("cmake", "-S", prefix / "share/doc/glint/examples/cpp", "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.run_(
+            "cmake", "-S", prefix / "share/doc/glint/examples/cpp", "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}"
+        )
         self.run_("cmake", "--build", "example")
         # The sphere's radius is 60 / tan(20 degrees) / sqrt(35) = 27.9 pixels.
         self.assertEqual(self.run_(self.folder / "example/boxes"), "ball: 52 32 56 56\n")

@@ -54,19 +54,33 @@ def test_a_fisheye_sees_behind_itself_and_nothing_beyond_its_circle():
     frame, seen = directions(projection="fisheye", fov=300, image_circle=300, size=(200, 200))
     angle = np.linalg.norm(centres(frame) - 100, axis=-1) * 1.5
     assert np.array_equal(frame["instance"] > 0, angle < 150)
-    assert np.allclose(np.degrees(np.arctan2(np.hypot(seen[..., 0], seen[..., 1]), -seen[..., 2]))[angle < 150], angle[angle < 150], atol=1e-3)
+    assert np.allclose(
+        np.degrees(np.arctan2(np.hypot(seen[..., 0], seen[..., 1]), -seen[..., 2]))[angle < 150],
+        angle[angle < 150],
+        atol=1e-3,
+    )
 
 
 def test_a_panorama_is_longitude_and_latitude():
     frame, seen = directions(projection="panoramic", size=(360, 180))
-    found = np.degrees(np.stack([np.pi + np.arctan2(seen[..., 0], -seen[..., 2]), np.arctan2(np.hypot(seen[..., 0], seen[..., 2]), seen[..., 1])], -1))
+    found = np.degrees(
+        np.stack(
+            [
+                np.pi + np.arctan2(seen[..., 0], -seen[..., 2]),
+                np.arctan2(np.hypot(seen[..., 0], seen[..., 2]), seen[..., 1]),
+            ],
+            -1,
+        )
+    )
     assert np.abs(found - centres(frame)).max() < 0.002
 
 
 def test_a_panorama_that_faces_along_x_is_the_sky_map():
     scene = glint.Scene()
     scene.sky = sky = np.random.default_rng(0).random((8, 16, 3))
-    frame = glint.render(scene, panorama=True, look_from=(0, 0, 0), look_at=(1, 0, 0), size=(16 * 31, 8 * 31), spp=1, filter="box")
+    frame = glint.render(
+        scene, panorama=True, look_from=(0, 0, 0), look_at=(1, 0, 0), size=(16 * 31, 8 * 31), spp=1, filter="box"
+    )
     assert np.allclose(frame.color[15::31, 15::31], sky, atol=0.03)
 
 
@@ -81,7 +95,9 @@ def test_where_a_lens_shows_nothing_is_black_even_in_fog():
 def room(lens):
     scene = glint.Scene()
     scene.add_shape("box", size=4, material={"base_color": 0.6, "specular_weight": 0})
-    scene.add_shape("sphere", radius=0.5, position=[0.7, -1, -1], material={"base_color": [0.8, 0.2, 0.2], "specular_weight": 0})
+    scene.add_shape(
+        "sphere", radius=0.5, position=[0.7, -1, -1], material={"base_color": [0.8, 0.2, 0.2], "specular_weight": 0}
+    )
     scene.add_light("point", position=[-0.5, 0.8, 0.5], intensity=2)
     scene.camera = glint.Camera(position=[0, 0, 1], look_at=[0.2, 0, -2], **LENSES[lens])
     return scene
@@ -91,7 +107,10 @@ def room(lens):
 @pytest.mark.parametrize("lens", LENSES)
 def test_light_paths_give_the_picture_that_camera_paths_do(lens, paths):
     options = dict(size=(16, 8), spp=1024, max_bounces=3, filter="gaussian")
-    plain, other = (np.array([glint.render(room(lens), light_paths=way, seed=seed, **options).color.mean(-1) for seed in range(8)]) for way in ("off", paths))
+    plain, other = (
+        np.array([glint.render(room(lens), light_paths=way, seed=seed, **options).color.mean(-1) for seed in range(8)])
+        for way in ("off", paths)
+    )
     noise = np.sqrt((plain.var(0) + other.var(0)) / 7)
     assert (np.abs(plain.mean(0) - other.mean(0)) <= 6 * noise + 2e-3 * plain.mean()).all()
     assert other.mean() == pytest.approx(plain.mean(), rel=0.01)
@@ -105,10 +124,13 @@ def test_the_emulated_gpu_gives_the_same_picture_and_labels(lens, tmp_path):
     scene.save(tmp_path / "a.json")
     later.save(tmp_path / "b.json")
     layers = "variance,depth,annotations,class,world-normal,camera-normal,flow"
-    done = run("render", tmp_path / "a.json", "--next", tmp_path / "b.json", "--device=cuda", "--size=24x16", "--spp=16", "--light-paths=on",
-               "--max-bounces=3", "--aov", layers, "-o", tmp_path / "gpu.exr", program="tests/glint-emulated")  # fmt: skip
+    options = ["--device=cuda", "--size=24x16", "--spp=16", "--light-paths=on", "--max-bounces=3", "--aov", layers]
+    files = [tmp_path / "a.json", "--next", tmp_path / "b.json", "-o", tmp_path / "gpu.exr"]
+    done = run("render", *files, *options, program="tests/glint-emulated")
     assert done.returncode == 0, done.stderr
-    frame = glint.render(scene, next=later, device="cpu", size=(24, 16), spp=16, seed=1, light_paths="on", max_bounces=3, aov=layers)
+    frame = glint.render(
+        scene, next=later, device="cpu", size=(24, 16), spp=16, seed=1, light_paths="on", max_bounces=3, aov=layers
+    )
     found = glint.diff(frame, tmp_path / "gpu.exr")
     assert found.same, found.summary
     assert glint.Frame.load(tmp_path / "gpu.exr").boxes == frame.boxes
@@ -125,12 +147,22 @@ def test_one_key_of_a_calibrated_camera_can_be_replaced():
     scene, camera = stage(), glint.Camera.from_intrinsics(K, POSE, SIZE)
     scene.add_shape("box", size=6)
     moved = camera.replace(position=camera.position, fov=camera.fov)
-    assert glint.diff(*(glint.render(scene, camera=each, aov="position", **SMALL) for each in (camera, moved)), channels=["position"]).same
-    assert not same_pixels(*(glint.render(scene, camera=each, aov="position", **SMALL) for each in (camera, camera.replace(fov=20))))
+    assert glint.diff(
+        *(glint.render(scene, camera=each, aov="position", **SMALL) for each in (camera, moved)), channels=["position"]
+    ).same
+    assert not same_pixels(
+        *(glint.render(scene, camera=each, aov="position", **SMALL) for each in (camera, camera.replace(fov=20)))
+    )
 
 
 def test_a_checkpoint_knows_the_distortion(tmp_path):
     scene = room("folded")
     glint.render(scene, size=(8, 8), spp=1, checkpoint=tmp_path / "state")
     with pytest.raises(glint.InputError, match="distortion"):
-        glint.render(scene, camera=scene.camera.replace(distortion=[-0.3, 0, 0, 0]), size=(8, 8), spp=1, checkpoint=tmp_path / "state")
+        glint.render(
+            scene,
+            camera=scene.camera.replace(distortion=[-0.3, 0, 0, 0]),
+            size=(8, 8),
+            spp=1,
+            checkpoint=tmp_path / "state",
+        )

@@ -16,7 +16,9 @@ def frame_for(index):
     random, scene = np.random.default_rng(index), stage()
     scene.add_shape("rectangle", size=[1, 9], position=[0, 0, -2])
     for label in random.permutation(["crate", 'a "ball"', "crate"]):
-        scene.add_shape("box" if label == "crate" else "sphere", label=label, position=random.uniform(-2, 2, 3) * [1, 1, 0.2])
+        scene.add_shape(
+            "box" if label == "crate" else "sphere", label=label, position=random.uniform(-2, 2, 3) * [1, 1, 0.2]
+        )
     if index == 1:
         scene.add_shape("rectangle", size=99, position=[0, 0, -3], label="wall")
     return glint.render(scene, aov="annotations", **SMALL)

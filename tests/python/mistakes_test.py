@@ -97,18 +97,25 @@ def test_no_output_replaces_an_input(tmp_path):
     Image.new("RGB", (1, 1)).save(texture)
     before, scene = texture.read_bytes(), stage()
     scene.add_mesh(V, F, uvs=SQUARE_UVS, material={"base_color": texture})
-    for write in (lambda: glint.render(scene, **SMALL).save(texture), lambda: glint.render(scene, stats=texture, **SMALL)):
+    for write in (
+        lambda: glint.render(scene, **SMALL).save(texture),
+        lambda: glint.render(scene, stats=texture, **SMALL),
+    ):
         with pytest.raises(glint.InputError, match="paint.png"):
             write()
     assert texture.read_bytes() == before
 
 
-ODD = [None, True, 0, -1, 1, 2, 1e-30, 1e30, -1e38, 2**31, 10**400, 0.5, "", "a", "a.b", "memory:0.unsaved", "box", "fisheye", "\n", b"x", [], [0], [0, 0, 0],
-       [1e30, 0, -1e30], [1, 2], [9, -9, 9, -9], [[]], {}, {"a": 1}, {1: 2}, object(), np.eye(4), np.zeros((3, 4)), np.ones((2, 2, 3)), np.float32(3), {"texture": np.ones((1, 1))}]  # fmt: skip
-KEYS = """position rotate scale matrix facing look_at up parent id name label movable visible material materials parts part mesh model shape group size
-radius type power intensity direction projection fov distortion skew pixel_aspect image_circle intrinsics world_to_camera near_clip far_clip shift
-aperture file color absorption scattering base_color blend like back""".split()  # fmt: skip
-OPTIONS = "camera look_from look_at up fov fisheye panorama orthographic hide shadow_catcher stage z_up crop aov variant animation_time photons".split()
+ODD = [None, True, 0, -1, 1, 2, 1e-30, 1e30, -1e38, 2**31, 10**400, 0.5, np.float32(3), object(), b"x"]
+ODD += ["", "a", "a.b", "memory:0.unsaved", "box", "fisheye", "\n", {}, {"a": 1}, {1: 2}, {"texture": np.ones((1, 1))}]
+ODD += [[], [0], [0, 0, 0], [1e30, 0, -1e30], [1, 2], [9, -9, 9, -9], [[]]]
+ODD += [np.eye(4), np.zeros((3, 4)), np.ones((2, 2, 3))]
+KEYS = """position rotate scale matrix facing look_at up parent id name label movable visible material materials parts
+part mesh model shape group size radius type power intensity direction projection fov distortion skew pixel_aspect
+image_circle intrinsics world_to_camera near_clip far_clip shift aperture file color absorption scattering base_color
+blend like back""".split()
+OPTIONS = """camera look_from look_at up fov fisheye panorama orthographic hide shadow_catcher stage z_up crop aov
+variant animation_time photons""".split()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -120,7 +127,9 @@ def test_nothing_else_comes_of_odd_values(seed, tmp_path, monkeypatch):
         return {dice.choice(names): dice.choice(ODD) for _ in range(dice.randint(1, 2))}
 
     actions = [
-        lambda s: s.add_shape(dice.choice(["box", "sphere", "disk"]), **{k: v for k, v in some().items() if k != "shape"}),
+        lambda s: s.add_shape(
+            dice.choice(["box", "sphere", "disk"]), **{k: v for k, v in some().items() if k != "shape"}
+        ),
         lambda s: s.add_shape("box", material=some()),
         lambda s: s.add_light("rectangle", **{k: v for k, v in some().items() if k != "type"}),
         lambda s: dice.choice(list(s)).set(**some()),
@@ -139,6 +148,8 @@ def test_nothing_else_comes_of_odd_values(seed, tmp_path, monkeypatch):
                     dice.choice(actions)(scene)
                     accepted += 1
             with contextlib.suppress(glint.InputError):
-                frame = glint.render(pickle.loads(pickle.dumps(scene)), next=scene, size=(8, 8), spp=1, aov=["annotations", "flow"])
+                frame = glint.render(
+                    pickle.loads(pickle.dumps(scene)), next=scene, size=(8, 8), spp=1, aov=["annotations", "flow"]
+                )
                 assert np.isfinite(frame.color).all() and all(each.id > 0 for each in frame.instances.values())
     assert accepted > 400

@@ -10,7 +10,9 @@ def ring(segments=48):
     u, v = np.meshgrid(*[np.arange(segments) * 2 * np.pi / segments] * 2, indexing="ij")
     vertices = np.stack([(1 + np.cos(v) / 4) * np.cos(u), np.sin(v) / 4, (1 + np.cos(v) / 4) * np.sin(u)], -1)
     a = np.arange(segments**2).reshape(segments, segments)
-    return vertices.reshape(-1, 3), np.stack([a, np.roll(a, -1, 1), np.roll(a, (-1, -1), (0, 1)), np.roll(a, -1, 0)], -1).reshape(-1, 4)
+    return vertices.reshape(-1, 3), np.stack(
+        [a, np.roll(a, -1, 1), np.roll(a, (-1, -1), (0, 1)), np.roll(a, -1, 0)], -1
+    ).reshape(-1, 4)
 
 
 def test_bounds_are_tight():
@@ -49,7 +51,9 @@ def boxes_overlap(a, b):
     """By the least overlap along a separating axis."""
     axes = [*a[:3, :3].T, *b[:3, :3].T, *(np.cross(p, q) for p in a[:3, :3].T for q in b[:3, :3].T)]
     axes = np.array(axes) / np.linalg.norm(axes, axis=1, keepdims=True)
-    return ((np.abs(axes @ a[:3, :3]).sum(1) + np.abs(axes @ b[:3, :3]).sum(1)) / 2 - np.abs(axes @ (a - b)[:3, 3])).min()
+    return (
+        (np.abs(axes @ a[:3, :3]).sum(1) + np.abs(axes @ b[:3, :3]).sum(1)) / 2 - np.abs(axes @ (a - b)[:3, 3])
+    ).min()
 
 
 def test_turned_boxes_overlap_as_the_separating_axes_say():
@@ -58,7 +62,9 @@ def test_turned_boxes_overlap_as_the_separating_axes_say():
     outcomes = []
     for _ in range(300):
         for box in (a, b):
-            box.set(position=random.uniform(-1, 1, 3), rotate=random.uniform(0, 360, 3), scale=random.uniform(0.05, 2, 3))
+            box.set(
+                position=random.uniform(-1, 1, 3), rotate=random.uniform(0, 360, 3), scale=random.uniform(0.05, 2, 3)
+            )
         depth = boxes_overlap(np.array(a.matrix), np.array(b.matrix))
         outcomes.append(bool(a.overlapping()))
         assert abs(depth) < 1e-3 or outcomes[-1] == (depth > 0)
@@ -94,15 +100,23 @@ def test_things_rest_on_what_is_beneath_them():
     assert dropped(position=[20, 9, 0], size=[0.01, 2, 9]) == pytest.approx(0, abs=1e-3)
     assert dropped(position=[20, 9, 1], size=[9, 1, 0.01]) == pytest.approx(2, abs=1e-3)
     scene.add_shape("rectangle", size=9, facing=[0, 1, 0], position=[40, 3, 0])
-    assert dropped(position=[20, 0, 0], parent=scene.add_group("g", rotate=[0, 0, 0], scale=2, position=[0, 3, 0])) == pytest.approx(3, abs=1e-3)
+    assert dropped(
+        position=[20, 0, 0], parent=scene.add_group("g", rotate=[0, 0, 0], scale=2, position=[0, 3, 0])
+    ) == pytest.approx(3, abs=1e-3)
 
 
 def test_a_pile_touches_and_does_not_overlap():
     random, scene = np.random.default_rng(5), glint.Scene()
     scene.add_shape("rectangle", size=99, facing=[0, 1, 0])
     for i in range(24):
-        keys = dict(position=[*random.uniform(-1, 1, 1), 99, *random.uniform(-1, 1, 1)], rotate=random.uniform(0, 360, 3))
-        thing = scene.add_mesh(*ring(), **keys) if i % 2 else scene.add_shape("box", size=[3, 0.02, 0.02] if i % 4 else 1, **keys)
+        keys = dict(
+            position=[*random.uniform(-1, 1, 1), 99, *random.uniform(-1, 1, 1)], rotate=random.uniform(0, 360, 3)
+        )
+        thing = (
+            scene.add_mesh(*ring(), **keys)
+            if i % 2
+            else scene.add_shape("box", size=[3, 0.02, 0.02] if i % 4 else 1, **keys)
+        )
         thing.drop()
         assert not thing.overlapping()
         thing.position -= [0, 0.02, 0]
@@ -117,6 +131,8 @@ def test_rays_meet_what_the_camera_sees():
     frame = glint.render(scene, aov=["instance", "position", "distance", "world_normal"], **SMALL)
     hits = scene.cast_rays([0, 0, 4], np.dstack([(centres(frame) - [32, 24]) * [1, -1], np.full((48, 64), -64)]))
     assert np.array_equal(hits.id, frame["instance"]) and np.isinf(hits.distance[0, 0])
-    assert np.allclose(hits.position, frame["position"], atol=1e-4) and np.allclose(hits.normal, frame["world_normal"], atol=1e-3)
+    assert np.allclose(hits.position, frame["position"], atol=1e-4) and np.allclose(
+        hits.normal, frame["world_normal"], atol=1e-3
+    )
     assert scene.cast_rays([0, 0, 4], [0, 0, -7]).distance == pytest.approx(3.5)
     assert glint.Scene().cast_rays([0, 0, 0], [0, 0, 1]).id == 0

@@ -17,7 +17,12 @@ STILL_LIFE = ROOT / "assets/still-life/still-life.glint.json"
 
 
 def glowing(image):
-    return {"base_color": 0, "specular_weight": 0, "emission_luminance": 1, "emission_color": {"texture": {"file": image, "nearest": True}}}
+    return {
+        "base_color": 0,
+        "specular_weight": 0,
+        "emission_luminance": 1,
+        "emission_color": {"texture": {"file": image, "nearest": True}},
+    }
 
 
 def from_arrays():
@@ -26,7 +31,11 @@ def from_arrays():
     leaf = random.random((8, 8, 4))
     material = {"base_color": leaf, "geometry_opacity": {"texture": leaf, "channel": "alpha"}}
     scene.add_mesh(*SQUARE, uvs=SQUARE_UVS, material=material, label="leaf", position=[0.5, 0, 1], scale=0.5)
-    scene.add_material("rough", base_color=random.integers(0, 255, (4, 4, 3), np.uint8), geometry_normal=np.full((2, 2, 3), [0.6, 0.5, 1]))
+    scene.add_material(
+        "rough",
+        base_color=random.integers(0, 255, (4, 4, 3), np.uint8),
+        geometry_normal=np.full((2, 2, 3), [0.6, 0.5, 1]),
+    )
     scene.add_mesh(*SQUARE, uvs=SQUARE_UVS, smooth=True, material="rough", label="wall")
     scene.add_light("sphere", position=[0, 2, 2], radius=0.2, intensity=20)
     scene.sky = random.random((8, 16, 3)).astype(np.float32)
@@ -36,7 +45,20 @@ def from_arrays():
 
 @pytest.mark.parametrize("file", [CORNELL, STILL_LIFE])
 def test_a_loaded_scene_gives_the_command_lines_bits(file, tmp_path):
-    assert run("render", file, "--size=48x32", "--spp=4", "--aov=depth,instance", "-o", tmp_path / "a.exr", "-o", tmp_path / "a.png").returncode == 0
+    assert (
+        run(
+            "render",
+            file,
+            "--size=48x32",
+            "--spp=4",
+            "--aov=depth,instance",
+            "-o",
+            tmp_path / "a.exr",
+            "-o",
+            tmp_path / "a.png",
+        ).returncode
+        == 0
+    )
     frame = glint.render(glint.load(file), size=(48, 32), spp=4, aov=["depth", "instance"])
     assert glint.diff(tmp_path / "a.exr", frame, exact=True).same
     assert np.array_equal(frame.tone_mapped(), Image.open(tmp_path / "a.png"))
@@ -74,7 +96,11 @@ def test_pixels_depend_on_the_scene_and_not_on_how_it_came_about(tmp_path):
         if action == 0:
             things.append(scene.add_model(tmp_path / "chair.obj", position=place(), scale=0.4, label="chair"))
         elif action == 1:
-            things.append(scene.add_shape(dice.choice(["box", "sphere"]), position=place(), scale=0.3, parent=dice.choice([None, *groups])))
+            things.append(
+                scene.add_shape(
+                    dice.choice(["box", "sphere"]), position=place(), scale=0.3, parent=dice.choice([None, *groups])
+                )
+            )
         elif action == 2:
             things.append(scene.add_group("set", position=place(), label=dice.choice(["set", None])))
         elif action == 3:
@@ -92,7 +118,27 @@ def test_pixels_depend_on_the_scene_and_not_on_how_it_came_about(tmp_path):
         assert same_pixels(frame, again) and frame._labels == again._labels
 
 
-@pytest.mark.parametrize("dtype, stored, linear", [(np.uint8, 128, 0.2158605), (np.uint16, 32896, 0.2158605), (np.float64, 2.5, 2.5), (np.float16, 0.5, 0.5)])
+@pytest.mark.parametrize("mover", ["glass", "plate"])
+def test_glass_that_comes_to_touch_a_plate_is_as_if_it_always_had(mover):
+    scene = stage()
+    scene.add_shape(
+        "box", name="glass", material={"transmission_weight": 1, "specular_roughness": 0}, position=[0, 0, 0.5]
+    )
+    scene.add_shape("rectangle", name="plate", size=2, material=MATTE)
+    scene.add_shape("box", position=[9, 9, 9])
+    touching = glint.render(scene, **SMALL)
+    home = scene[mover].position
+    scene[mover].position = home + [3, 0, 0.25]
+    glint.release()
+    glint.render(scene, **SMALL)
+    scene[mover].position = home
+    assert same_pixels(touching, glint.render(scene, **SMALL))
+
+
+@pytest.mark.parametrize(
+    "dtype, stored, linear",
+    [(np.uint8, 128, 0.2158605), (np.uint16, 32896, 0.2158605), (np.float64, 2.5, 2.5), (np.float16, 0.5, 0.5)],
+)
 def test_a_textures_first_row_is_its_top_and_integers_are_srgb(dtype, stored, linear):
     image = np.zeros((2, 2, 3), dtype)
     image[0, 1, 2] = stored
@@ -121,7 +167,13 @@ def test_vertex_colours_show_without_a_material_and_polygons_are_cut_up():
 def test_a_sky_is_a_colour_a_type_or_an_image():
     scene = stage()
     options = dict(size=(4, 4), spp=1)
-    for sky, seen in ((0.5, 0.5), ([1, 2, 3], [1, 2, 3]), ("#ff0000", [1, 0, 0]), (np.full((4, 8, 3), 3.0), 3), ({"color": 2, "strength": 2}, 4)):
+    for sky, seen in (
+        (0.5, 0.5),
+        ([1, 2, 3], [1, 2, 3]),
+        ("#ff0000", [1, 0, 0]),
+        (np.full((4, 8, 3), 3.0), 3),
+        ({"color": 2, "strength": 2}, 4),
+    ):
         scene.sky = sky
         assert np.allclose(glint.render(scene, **options).color, seen)
     scene.sky = "daylight"
@@ -201,7 +253,9 @@ def test_an_edit_keeps_a_files_comments_and_cameras(tmp_path, monkeypatch):
     Image.new("RGB", (1, 1), "red").save(tmp_path / "red.png")
     cameras = [{"name": name, "position": [0, 0, z], "look_at": [0, 0, 0]} for name, z in (("near", 3), ("far", 9))]
     box = '{"shape": "box", /* mine */ "material": {"base_color": "red.png"}}'
-    (tmp_path / "a.json").write_text(f'// top\n{{"version": 1, "objects": [{box}], "cameras": {json.dumps(cameras)}, "camera": 1}}')
+    (tmp_path / "a.json").write_text(
+        f'// top\n{{"version": 1, "objects": [{box}], "cameras": {json.dumps(cameras)}, "camera": 1}}'
+    )
     scene = glint.load(tmp_path / "a.json")
     monkeypatch.chdir("/")
     scene["box"].material = {**scene["box"].material, "coat_weight": 1}

@@ -35,15 +35,26 @@ def test_it_reads_tiff_with_its_own_library(tmp_path):
 
 
 def test_it_holds_the_kernels():
-    if "GLINT_NO_CUDA_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text() or not shutil.which("cuobjdump"):
+    if "GLINT_NO_CUDA_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text() or not shutil.which(
+        "cuobjdump"
+    ):
         pytest.skip("this build has no CUDA back end")
-    ours, built = (subprocess.check_output(["cuobjdump", "--list-elf", "--list-ptx", next(folder.glob("lib/libglint.so.*"))], text=True) for folder in (PACKAGE, BUILD))
+    ours, built = (
+        subprocess.check_output(
+            ["cuobjdump", "--list-elf", "--list-ptx", next(folder.glob("lib/libglint.so.*"))], text=True
+        )
+        for folder in (PACKAGE, BUILD)
+    )
     assert re.findall(r"sm_\d+\.\w+", ours) == re.findall(r"sm_\d+\.\w+", built) and ".ptx" in ours
 
 
 def test_its_command_opens_the_viewer(tmp_path):
     command = Path(sys.executable).with_name("glint")
-    subprocess.run(["xvfb-run", "-a", command, "view", CORNELL, "--frames=2", "--screenshot", tmp_path / "a.png"], check=True, env={"HOME": str(tmp_path), "PATH": "/usr/bin"})
+    subprocess.run(
+        ["xvfb-run", "-a", command, "view", CORNELL, "--frames=2", "--screenshot", tmp_path / "a.png"],
+        check=True,
+        env={"HOME": str(tmp_path), "PATH": "/usr/bin"},
+    )
     assert np.ptp(Image.open(tmp_path / "a.png")) > 100
 
 

@@ -151,7 +151,7 @@ TEST(FirstPicture, ARendererThatGoesOnFromThePilotGivesTheSameBits) {
     ImportCache cache;
     const Shots shots(cornell_box(), options_of("--size=16x16 --spp=4"), diagnostics, cache, true);
     const auto [scene, options] = shots[0];
-    std::unique_ptr<CompiledScene> started = cache.take_compiled();
+    std::shared_ptr<CompiledScene> started = cache.take_compiled();
     ASSERT_NE(started, nullptr);
     expect_identical(Renderer(open_cpu_device(), std::move(started)).render(scene, options).image,
                      Renderer(open_cpu_device()).render(scene, options).image);

@@ -9,7 +9,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-import OpenImageIO
 from mathutils import Matrix, Vector
 
 
@@ -65,6 +64,9 @@ def save(scene: Any, png: Path, exr: Path) -> None:
 
 
 def main() -> None:
+    bpy.utils.expose_bundled_modules()
+    import OpenImageIO
+
     folder = Path(sys.argv[-1])
     job = json.loads((folder / "job.json").read_text())
     things, scene, seconds = build_scene(job), bpy.context.scene, []
@@ -79,10 +81,14 @@ def main() -> None:
         file = OpenImageIO.ImageInput.open(str(folder / "passes.exr"))
         passes = dict(zip(file.spec().channelnames, np.moveaxis(file.read_image("float"), -1, 0), strict=True))
         ids = next(values for name, values in passes.items() if "Index" in name).astype(int)
-        boxes = [(at.min(axis=0).tolist(), at.max(axis=0).tolist()) for i in np.unique(ids) for at in [np.argwhere(ids == i)]]
+        boxes = [
+            (at.min(axis=0).tolist(), at.max(axis=0).tolist()) for i in np.unique(ids) for at in [np.argwhere(ids == i)]
+        ]
         (folder / f"{index}.json").write_text(json.dumps(boxes))
         seconds.append(time.perf_counter() - start)
-    mean = np.mean([values for name, values in passes.items() if name[-10:] in ("Combined.R", "Combined.G", "Combined.B")])
+    mean = np.mean(
+        [values for name, values in passes.items() if name[-10:] in ("Combined.R", "Combined.G", "Combined.B")]
+    )
     np.savez(folder / "blender.npz", seconds=seconds, ids=ids, mean=mean, version=bpy.app.version_string)
 
 
