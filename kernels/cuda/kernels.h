@@ -37,7 +37,8 @@ Kernel<Wave> traversal_cost_kernel();
 size_t shared_stack_bytes(uint32_t entries);
 
 // shade.cu
-Kernel<Wave> generate_kernel();
+/// A curved lens takes twice the registers.
+Kernel<Wave> generate_kernel(bool curved);
 Kernel<Wave> medium_kernel();
 Kernel<Wave> sort_kernel();
 /// A `tight` kernel has fewer registers, so more warps run at once, and it spills more.

@@ -7,11 +7,12 @@
 namespace glint::cuda {
 namespace {
 
+template <bool Curved>
 __global__ void __launch_bounds__(kBlockSize) generate(const __grid_constant__ Wave wave) {
     const Step step = wave.control->step;
     for (uint32_t i = thread_index(); i < step.fresh; i += thread_count()) {
         const SampleRequest request = wave.control->batch.request(step.first_fresh_slot + i);
-        store(current_paths(wave), step.carried + i, start_paths(OnePath{}, wave.stage(), request));
+        store(current_paths(wave), step.carried + i, start_paths<Curved>(OnePath{}, wave.stage(), request));
     }
 }
 
@@ -101,7 +102,7 @@ __global__ void __launch_bounds__(kBlockSize, Blocks) run_paths(const __grid_con
 
 }  // namespace
 
-Kernel<Wave> generate_kernel() { return generate; }
+Kernel<Wave> generate_kernel(bool curved) { return curved ? generate<true> : generate<false>; }
 Kernel<Wave> medium_kernel() { return cross_media; }
 Kernel<Wave> sort_kernel() { return sort_by_kind; }
 

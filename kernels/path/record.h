@@ -62,11 +62,8 @@ GLINT_HD Vec3 guide_albedo(const MaterialInputs& inputs) {
 /// Notes the first surface that the camera sees. UV (0, 0) is an image's bottom left here, as compositors expect.
 GLINT_HD_CALL void record_first_surface(const SceneView& scene, const CameraData& camera, uint32_t material, Hit hit,
                                         Vec3 position, Vec3 normal, Vec3 direction, SampleFeatures& features) {
-    TextureCoordinates at = texture_coordinates(scene.geometry, hit);
-    features.albedo = guide_albedo({scene, scene.materials[material], at});
     features.normal = normal;
     features.position = position;
-    features.uv = {at.uv0.x, 1 - at.uv0.y};
     features.depth = camera_depth(camera, position);
     features.distance = features.depth / (is_wide(camera.projection) ? 1 : -dot(direction, camera.to_world.z));
     features.primitive = hit.primitive;
@@ -74,6 +71,10 @@ GLINT_HD_CALL void record_first_surface(const SceneView& scene, const CameraData
     features.object = hit.object;
     features.matte_id = scene.geometry.matte_ids[hit.object];
     features.material = scene.geometry.objects[hit.object].material;
+    // Last, so that the arguments need no registers while textures are read.
+    TextureCoordinates at = texture_coordinates(scene.geometry, hit);
+    features.uv = {at.uv0.x, 1 - at.uv0.y};
+    features.albedo = guide_albedo({scene, scene.materials[material], at});
 }
 
 }  // namespace glint

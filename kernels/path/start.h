@@ -88,7 +88,7 @@ GLINT_HD void start_in_media(const SceneView& scene, Ray& ray, MediumStack& stor
 }
 
 /// Clears the samples' records, and gives their paths from the camera.
-template <class Paths>
+template <bool MayCurve = true, class Paths>
 GLINT_HD Each<Paths, PathState> start_paths(Paths paths, const Stage& stage,
                                             const Each<Paths, SampleRequest>& request) {
     const Tables& tables = *stage.scene.tables;
@@ -99,7 +99,7 @@ GLINT_HD Each<Paths, PathState> start_paths(Paths paths, const Stage& stage,
     const auto u = random_numbers(paths, tables, path, RandomUse::Camera);
     const auto offset = fetch<filter_offset>(paths, tables, stage.frame.filter, u);
     auto started = compute<with_camera_ray>(paths, path, stage.frame, pixel, offset, u);
-    if (stage.frame.camera.curved)
+    if (MayCurve && stage.frame.camera.curved)
         fetch_into(started, paths, Named<with_curved_ray>{}, started, stage.frame, pixel, offset, u);
     return started;
 }

@@ -105,7 +105,8 @@ class Scripts(Machine):
             option(GLINT_CUDA_ALL_CARDS "" OFF)
             file(GLOB watched CONFIGURE_DEPENDS *.txt)
             add_custom_command(OUTPUT program COMMAND echo ${GLINT_CUDA_ALL_CARDS} > program COMMENT Compiling)
-            add_custom_target(glint DEPENDS program)""")
+            add_custom_target(glint DEPENDS program)
+            add_custom_target(glint-command DEPENDS program)""")
 
     def test_a_build_shows_progress_only_when_there_is_work(self):
         self.assertRegex(self.run_("scripts/build", "glint"), r"\[\d/\d\] Compiling")

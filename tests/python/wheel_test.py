@@ -1,7 +1,7 @@
 """What the repaired wheel carries."""
 
 import re
-import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -34,18 +34,25 @@ def test_it_reads_tiff_with_its_own_library(tmp_path):
     assert said.startswith("[1. 0. 0.]") and str(PACKAGE / "lib/glint/libtiff") in said
 
 
+def kernel_images(library):
+    """Of each fat binary in it: whether each image is PTX or machine code, and for which card."""
+    found = library.read_bytes()
+    for start in (match.start() for match in re.finditer(rb"\x50\xed\x55\xba\x01\x00\x10\x00", found)):
+        header, size = struct.unpack_from("<HQ", found, start + 6)
+        at, images = start + header, set()
+        while at < start + header + size:
+            kind, length, payload, card = struct.unpack_from("<H2xIQ12xI", found, at)
+            images.add(({1: "ptx", 2: "sm"}[kind], card))
+            at += length + payload
+        yield images
+
+
 def test_it_holds_the_kernels():
-    if "GLINT_NO_CUDA_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text() or not shutil.which(
-        "cuobjdump"
-    ):
+    if "GLINT_NO_CUDA_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text():
         pytest.skip("this build has no CUDA back end")
-    ours, built = (
-        subprocess.check_output(
-            ["cuobjdump", "--list-elf", "--list-ptx", next(folder.glob("lib/libglint.so.*"))], text=True
-        )
-        for folder in (PACKAGE, BUILD)
-    )
-    assert re.findall(r"sm_\d+\.\w+", ours) == re.findall(r"sm_\d+\.\w+", built) and ".ptx" in ours
+    ours, built = (list(kernel_images(next(folder.glob("lib/libglint.so.*")))) for folder in (PACKAGE, BUILD))
+    assert ours == built and len(ours) == len(list(ROOT.glob("kernels/cuda/*.cu")))
+    assert all({kind for kind, _ in images} == {"ptx", "sm"} for images in ours)
 
 
 def test_its_command_opens_the_viewer(tmp_path):

@@ -15,13 +15,14 @@ const std::string kEveryOption =
     "--regularize=0.3 --learning=off --light-paths=only --photons --camera=left --look-from=-1,2.0000002,3e+20 "
     "--look-at=0,0,0 --up=0,0,1 "
     "--fov=39.3 "
-    "--orthographic=2 --aperture=0.01 --focus-distance=3 --env=sky.hdr --env-color=1,0.5,0 --sky=daylight "
+    "--orthographic=2 --fisheye=200 --panorama --aperture=0.01 --focus-distance=3 --env=sky.hdr --env-color=1,0.5,0 "
+    "--sky=daylight "
     "--env-strength=2 --env-rotation=-90 --transparent --stage --z-up=false --animation-time=1.5 --animation=walk "
     "--variant=1 "
     "--define=a=b=c --define=spp=3 --shadow-catcher=floor --shadow-catcher=wall --hide=lid --allow-path=maps --strict "
     "--device=cuda:1,0 "
     "--threads=3 --accel=glint --exposure=-1 --tone-map=pbr-neutral --denoise --noise-target=0.02 --min-spp=8 "
-    "--aov=albedo,depth,variance --crop=1,2,3,4 --half --png16 --stats=s.json --sample-range=3:7 "
+    "--aov=albedo,depth,variance --next=b.json --crop=1,2,3,4 --half --png16 --stats=s.json --sample-range=3:7 "
     "--checkpoint=c --checkpoint-every=5 --frame-range=2-10x2 --fps=30 --turntable=8 --turntable-of=pot --all-cameras";
 
 TEST(Options, EveryOneIsWrittenBackAsItWasRead) {

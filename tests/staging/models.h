@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../render/rendering.h"
+#include "import/scene_file/origin.h"
 
 namespace glint::test {
 
@@ -24,6 +25,9 @@ inline Staged staged(const std::string& members, const std::string& line = "", c
     Staged result{described(members), options_of("--size=32x32 --spp=16 " + line)};
     auto& [scene, options, said] = result;
     scene.files = {name};
+    SceneOrigin origin = *scene.origin;
+    origin.is_scene_file = false;
+    scene.origin = std::make_shared<const SceneOrigin>(std::move(origin));
     Diagnostics diagnostics;
     ImportCache cache;
     apply_options(scene, options, diagnostics);

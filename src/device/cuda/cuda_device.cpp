@@ -20,8 +20,8 @@ cudaDeviceProp select_card(int index) {
     check(cudaSetDevice(index), action);
     // The driver loads a .cu file's code, and compiles its PTX, when a kernel of it is first used. That must not be in
     // a timed pass. It fails if the build has no code for this card.
-    for (const auto kernel : {fold_kernel(), closest_kernel(false), generate_kernel(), train_kernel(), emit_kernel(),
-                              weighing_kernel(ShadeKind::Miss)}) {
+    for (const auto kernel : {fold_kernel(), closest_kernel(false), generate_kernel(false), train_kernel(),
+                              emit_kernel(), weighing_kernel(ShadeKind::Miss)}) {
         cudaFuncAttributes attributes{};
         check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)), action);
     }

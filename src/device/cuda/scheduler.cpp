@@ -88,7 +88,7 @@ void Scheduler::choose_round() {
     round_.clear();
     if (wave_.always_fused) return;
     const FrameParams& frame = wave_.frame;
-    round_.push_back(filling(frame.from_lights ? emit_kernel() : generate_kernel()));
+    round_.push_back(filling(frame.from_lights ? emit_kernel() : generate_kernel(frame.camera.curved != 0)));
     if (!frame.from_lights && (wave_.scene.features & kSceneCameraInside) != 0)
         round_.push_back(filling(enclose_kernel()));
     round_.back().ends = Stage::Generate;
