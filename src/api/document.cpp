@@ -55,6 +55,7 @@ Document::Document(const fs::path& file, const ImportOptions& options, Diagnosti
     text_ = SceneText(read_->origin->text);
     resources_ = read_->origin->resources;
     warnings_[""] = diagnostics.entries();
+    for (const fs::path& read : opened_.files) stamps_[read] = file_stamp({read});
 }
 
 Document::Document(Document& other)
@@ -62,11 +63,21 @@ Document::Document(Document& other)
       text_(other.text_.text(), other.text_.last_id()),
       resources_(other.resources_),
       warnings_(other.warnings_),
+      stamps_(other.stamps_),
       edited_(other.edited_),
       own_camera_(other.own_camera_),
       read_(other.read_),
       moved_(other.moved_),
       follows_moves_(other.follows_moves_) {}
+
+void Document::note_stamps(const Resources& just_read) {
+    for (const auto& [reference, file] : just_read.files) {
+        if (file && !file->empty()) stamps_[*file] = file_stamp({*file});
+    }
+    for (const auto& [reference, models] : just_read.models) {
+        for (const fs::path& file : models.back()->scene.files) stamps_[file] = file_stamp({file});
+    }
+}
 
 JsonDraft Document::piece_with(const std::string& key, const std::string& value) {
     const bool is_list = std::ranges::count(scene_file::kListNames, key) > 0;
@@ -160,7 +171,14 @@ glint::Scene Document::to_render(const ImportOptions& options, bool identify) {
         other_resources_ = scene.origin->resources;
         tell(said);
     }
-    if (edited_ && identify) scene.edits = fmt::format("{:016x}", std::hash<std::string>{}(text_.text()));
+    if (!identify) return scene;
+    // A render's identity holds its files as they are now, which may no longer be what is rendered.
+    std::string edits = edited_ ? text_.text() : "";
+    for (const fs::path& file : scene.files) {
+        const auto then = stamps_.find(file);
+        if (then != stamps_.end() && then->second != file_stamp({file})) edits += then->second;
+    }
+    if (!edits.empty()) scene.edits = fmt::format("{:016x}", std::hash<std::string>{}(edits));
     return scene;
 }
 

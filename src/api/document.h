@@ -56,6 +56,7 @@ private:
     glint::Scene read_alone(const std::string& key, const std::string& value, scene_file::Resources fresh,
                             Diagnostics& said);
     void accept(const std::string& owner, const glint::Scene& alone, const Diagnostics& said);
+    void note_stamps(const scene_file::Resources& just_read);
     void begin_edit();
     std::string part_key(NodeId node);
 
@@ -67,6 +68,7 @@ private:
     SceneText text_;
     scene_file::Resources resources_;
     std::map<std::string, std::vector<Diagnostic>> warnings_;  ///< By the entry or key that caused them.
+    std::map<std::string, std::string> stamps_;                ///< Of each file as it was read.
     bool edited_ = false;
     uint32_t own_camera_ = 0;
 

@@ -102,6 +102,7 @@ Document::Document(std::string_view bytes) : text_("") {
     parse_json(text_.text(), kInMemory).members();
     JsonDraft root(text_.text());
     resources_ = fresh_resources(root, opened_.origin->folder, opened_.origin->options, said);
+    note_stamps(resources_);
     read_ = std::make_shared<glint::Scene>(read(opened_.origin->options, resources_, said));
     resources_ = read_->origin->resources;
     warnings_[""] = said.entries();

@@ -38,6 +38,7 @@ JsonValue Document::take_in(const std::string& key, const JsonValue& value, Reso
     JsonDraft piece = piece_with(key, compact_text(value));
     localize_paths(piece, opened_.origin->folder);
     found = fresh_resources(piece, opened_.origin->folder, opened_.origin->options, said);
+    note_stamps(found);
     return parse_json(value_in(piece, key).value_text(), kInMemory);
 }
 

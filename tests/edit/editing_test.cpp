@@ -190,5 +190,29 @@ TEST_F(Editing, AFarModelTurnsInPlace) {
     EXPECT_THAT(text(), Not(HasSubstr("matrix")));
 }
 
+TEST_F(Editing, ACalibratedCameraKeepsItsLensThroughEachEdit) {
+    start(R"("cameras": [{"intrinsics": [[500, 0, 300], [0, 400, 200], [0, 0, 1]], "size": [640, 480],
+        "distortion": [0.1, 0, 0, 0], "world_to_camera": [[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 4]]}])");
+    Camera lens = scene.cameras[0];
+    const Scene opened = scene;
+    move("camera", {.origin = {1, 0, 0}});
+    lens.to_world.origin = {1, 0, 4};
+    EXPECT_EQ(scene.cameras[0], lens);
+    EXPECT_THAT(text(), HasSubstr("intrinsics"));
+
+    scene = opened;
+    lens.fov_degrees = 20;
+    edit([&](SceneDraft& draft) { set_camera(draft, id("camera"), lens, {{1, 0, 4}, {1, 0, 0}}); });
+    EXPECT_EQ(scene.cameras[0], lens);
+}
+
+TEST_F(Editing, APartsLabelIsItsModels) {
+    start(R"("objects": [{"model": "lamp.gltf"}])");
+    edit([&](SceneDraft& draft) { set_label(draft, id("bulb"), "lamp"); });
+    EXPECT_THAT(scene.origin->classes, testing::ElementsAre("lamp"));
+    edit([&](SceneDraft& draft) { set_label(draft, id("bulb"), ""); });
+    EXPECT_THAT(text(), Not(HasSubstr("label")));
+}
+
 }  // namespace
 }  // namespace glint::test

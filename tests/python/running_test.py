@@ -39,6 +39,16 @@ def test_a_checkpoint_resumes_an_equal_scene_and_no_other(tmp_path):
         glint.render(made(0.6), **options)
 
 
+def test_a_checkpoint_is_not_of_a_file_that_changed_after_it_was_read(tmp_path):
+    model, options = tmp_path / "a.obj", SMALL | {"checkpoint": tmp_path / "state", "look_from": (0, 0, 4)}
+    model.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    scene = glint.load(model)
+    model.write_text("v 0 0 0\nv 1 0 0\nv 0.5 1 0\nf 1 2 3\n")
+    glint.render(scene, **options)
+    with pytest.raises(glint.InputError, match="edits"):
+        glint.render(glint.load(model), **options)
+
+
 def test_progress_is_reported_and_may_end_the_render(capfd):
     scene, seen = glint.load(CORNELL), []
     glint.render(scene, size=(16, 16), spp=64, progress=seen.append)

@@ -14,6 +14,7 @@ from viewer_case import BUILD, GLINT, ViewerTest
 WINDOW = Box(0, 0, 800, 500)
 PICTURE = Box(200, 27, 320, 446)
 PROPERTIES = Box(520, 27, 280, 446)
+BELOW_THUMBNAIL = Box(520, 180, 280, 293)
 
 # A red square in front of a green one, which only a turn of the camera shows, under a white sky.
 SCENE = """mtllib cards.mtl
@@ -114,7 +115,7 @@ class InUse(Cards):
 
     def test_select_edit_undo_and_save_the_scene(self) -> None:
         self.desktop.click(*self.until_shown(RED))
-        self.desktop.click(*self.until_shown(RED, PROPERTIES, 100))
+        self.desktop.click(*self.until_shown(RED, BELOW_THUMBNAIL, 100))
         self.desktop.click(*self.until_shown(BLUE, WINDOW, 3))  # On the colour picker's bar of hues.
         self.keys("Escape")
         self.until_shown(BLUE)
