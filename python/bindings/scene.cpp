@@ -68,7 +68,7 @@ Object add(Scene& scene, const std::string& keys) {
 /// Copying a Scene reads it under its lock, which must not be waited for with the interpreter's.
 Scene* made(const std::function<Scene()>& make) {
     std::unique_ptr<Scene> scene;
-    run_unlocked([&] { scene.reset(new Scene(make())); });
+    run_unlocked([&] { scene.reset(new Scene(make())); });  // NOLINT(modernize-make-unique): that would copy it.
     return scene.release();
 }
 

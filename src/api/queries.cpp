@@ -5,6 +5,7 @@
 #include "api/document.h"
 #include "api/engines.h"
 #include "api/entry_keys.h"
+#include "edit/posing.h"
 #include "glint/scene.h"
 #include "import/scene_file/json_text.h"
 #include "scene/extent.h"
@@ -45,20 +46,6 @@ std::optional<Box> user_box(const glint::Scene& scene, const std::vector<uint32_
     return Box{to_point(user_point(bounds.low, scene.anchor)), to_point(user_point(bounds.high, scene.anchor))};
 }
 
-/// From the coordinates that the node's position is in.
-AffineD parent_frame(const glint::Scene& scene, NodeId id) {
-    if (scene.origin->entries.empty()) return {};
-    const scene_file::Entry& entry = scene.origin->entry(id);
-    if (id.part == 0) return entry.parent == kNone ? AffineD{} : scene.origin->entries[entry.parent].world.exact;
-    const SceneTree& tree = entry.placement->model->tree();
-    AffineD moves;
-    for (uint32_t above = tree[id.part - 1].parent; above != kNone; above = tree[above].parent) {
-        if (const auto move = entry.placement->moves.find(above); move != entry.placement->moves.end())
-            moves = move->second.local * moves;
-    }
-    return entry.world.exact * moves;
-}
-
 }  // namespace
 
 std::optional<Box> Object::bounds() const {
@@ -84,6 +71,7 @@ std::vector<Object> Object::overlapping() const {
             }
         });
         std::vector<Object> found;
+        found.reserve(ids.size());
         for (const uint32_t id : ids) found.push_back({document_, id});
         return found;
     });
@@ -101,7 +89,8 @@ void Object::drop() {
         with_probe(scene, [&](const Probe& probe) { fall = probe.fall(sides.own, sides.others, bounds.high.y); });
         // Two surfaces in one plane would flicker.
         const double distance = fall ? *fall - 1e-4 * bounds.radius() : bounds.low.y + scene.anchor.y;
-        const Vec3d step = inverse(parent_frame(scene, node)).vector({0, -distance, 0});
+        const Vec3d step =
+            inverse(scene.origin->entries.empty() ? AffineD{} : parent_frame(scene, node)).vector({0, -distance, 0});
 
         const auto stepped = [&](const char* key) {
             const JsonValue now = parse_json(*value_of(keys, scene_file::List::Objects, key), kInMemory);

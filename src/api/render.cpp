@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "api/document.h"
 #include "api/engines.h"
 #include "api/frame_data.h"
@@ -19,8 +21,8 @@ RenderOptions read_options(const Keys& keys, bool has_next) {
     static const std::vector<OptionInfo> known = render_options();
     for (const JsonValue& member : json.members()) {
         if (find_option(member.key()) != nullptr) continue;
-        std::vector<std::string_view> names;
-        for (const OptionInfo& option : known) names.push_back(option.name);
+        std::vector<std::string_view> names(known.size());
+        std::ranges::transform(known, names.begin(), &OptionInfo::name);
         json.allow_keys(names);
     }
     RenderOptions options;

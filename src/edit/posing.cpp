@@ -13,18 +13,6 @@ const Node& node_of(const Scene& scene, NodeId id) { return (*scene.tree)[scene.
 double distance(const Vec3d& a, const Vec3d& b) { return std::sqrt((a - b).dot(a - b)); }
 bool differs(const Vec3d& a, const Vec3d& b) { return distance(a, b) > 1e-8 * std::max(1e-3, distance(a, {})); }
 
-AffineD parent_frame(const Scene& scene, NodeId id) {
-    const Entry& entry = scene.origin->entry(id);
-    if (id.part == 0) return entry.parent == kNone ? AffineD{} : scene.origin->entries[entry.parent].world.exact;
-    const SceneTree& tree = entry.placement->model->tree();
-    AffineD frame;
-    for (uint32_t above = tree[id.part - 1].parent; above != kNone; above = tree[above].parent) {
-        if (const auto move = entry.placement->moves.find(above); move != entry.placement->moves.end())
-            frame = move->second.local * frame;
-    }
-    return entry.world.exact * frame;
-}
-
 Stance stance_of(const Scene& scene, NodeId id) {
     const Entry& entry = scene.origin->entry(id);
     if (id.part == 0) return entry.stance;
@@ -186,6 +174,18 @@ Pose pose_of(const Scene& scene, NodeId node) { return pose_about(stance_of(scen
 void set_pose(SceneDraft& draft, NodeId node, const Pose& pose) {
     unpin_parts(draft, {&node, 1});
     write_pose(draft, node, pose, Aiming::Stays);
+}
+
+AffineD parent_frame(const Scene& scene, NodeId id) {
+    const Entry& entry = scene.origin->entry(id);
+    if (id.part == 0) return entry.parent == kNone ? AffineD{} : scene.origin->entries[entry.parent].world.exact;
+    const SceneTree& tree = entry.placement->model->tree();
+    AffineD frame;
+    for (uint32_t above = tree[id.part - 1].parent; above != kNone; above = tree[above].parent) {
+        if (const auto move = entry.placement->moves.find(above); move != entry.placement->moves.end())
+            frame = move->second.local * frame;
+    }
+    return entry.world.exact * frame;
 }
 
 AffineD world_frame(const Scene& scene, NodeId id) {

@@ -12,6 +12,8 @@ Pose pose_of(const Scene& scene, NodeId node);
 /// A light that is aimed at a point stays so while only its position changes.
 void set_pose(SceneDraft& draft, NodeId node, const Pose& pose);
 
+/// From the coordinates that the node's position is in.
+AffineD parent_frame(const Scene& scene, NodeId id);
 /// From the node's own coordinates. A light shines along +Z, and a camera looks down -Z.
 AffineD world_frame(const Scene& scene, NodeId node);
 

@@ -1,5 +1,7 @@
 #include "layers/layers.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "base/json_text.h"
@@ -60,7 +62,11 @@ std::vector<std::string_view> shown_names(const FilmChannelInfo& info) {
 template <class Value>
 void add_channel(Image& image, std::string name, bool exact, const Value& value) {
     std::vector<float>& values = image.add(std::move(name), exact);
-    for (size_t i = 0; i < values.size(); ++i) values[i] = float(std::min<double>(value(i), kLargestNumber));
+    constexpr size_t kGrain = 8192;
+    tbb::parallel_for(tbb::blocked_range<size_t>(0, values.size(), kGrain), [&](tbb::blocked_range<size_t> range) {
+        for (size_t i = range.begin(); i < range.end(); ++i)
+            values[i] = float(std::min<double>(value(i), kLargestNumber));
+    });
 }
 
 void add_means(Image& image, const Film& film, const FilmChannelInfo& info) {

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support import SMALL, centres, stage
+from support import SMALL, TWO_PARTS, centres, stage
 
 import glint
 
@@ -84,7 +84,7 @@ def test_things_rest_on_what_is_beneath_them():
     hoop = scene.add_mesh(*ring(), position=[0, -5, 0])
     hoop.drop()
     assert hoop.bounds[0, 1] == pytest.approx(0, abs=1e-6)
-    ball = scene.add_shape("sphere", position=[0, 9, 0], parent=scene.add_group("turned", rotate=[0, 0, 0], scale=1))
+    ball = scene.add_shape("sphere", position=[0, 9, 0], parent=scene.add_group("turned", rotate=[0, 40, 0]))
     ball.drop()
     assert ball.position[1] == pytest.approx(0.25 + 0.75, abs=0.005)
 
@@ -101,8 +101,17 @@ def test_things_rest_on_what_is_beneath_them():
     assert dropped(position=[20, 9, 1], size=[9, 1, 0.01]) == pytest.approx(2, abs=1e-3)
     scene.add_shape("rectangle", size=9, facing=[0, 1, 0], position=[40, 3, 0])
     assert dropped(
-        position=[20, 0, 0], parent=scene.add_group("g", rotate=[0, 0, 0], scale=2, position=[0, 3, 0])
+        position=[20, 0, 0], parent=scene.add_group("g", rotate=[90, 0, 0], scale=2, position=[0, 3, 0])
     ) == pytest.approx(3, abs=1e-3)
+
+
+def test_a_part_of_a_turned_model_drops_straight_down(tmp_path):
+    (tmp_path / "chair.obj").write_text(TWO_PARTS)
+    scene = glint.Scene()
+    scene.add_model(tmp_path / "chair.obj", rotate=[0, 0, 90], scale=2, position=[0, 9, 0])
+    before = scene["seat"].bounds
+    scene["seat"].drop()
+    assert np.allclose(scene["seat"].bounds, before - [0, before[0, 1], 0], atol=1e-5)
 
 
 def test_a_pile_touches_and_does_not_overlap():
