@@ -27,14 +27,15 @@ glint::Scene without_contents(const glint::Scene& scene) {
             .origin = std::make_shared<const SceneOrigin>(bare)};
 }
 
-void add_named_materials(const JsonValue& json, JsonDraft& known, JsonDraft& wanted) {
-    if (json.is_string()) {
-        JsonDraft* material = known.find(json.text());
-        if (material == nullptr || wanted.find(json.text()) != nullptr) return;
-        add_named_materials(wanted.set(json.text(), material->value_text()).value(), known, wanted);
-    } else if (json.is_object() || json.is_array()) {
-        for (const JsonValue& child : json.is_object() ? json.members() : json.items())
-            add_named_materials(child, known, wanted);
+void add_named_materials(JsonValue user, JsonDraft& known, JsonDraft& wanted) {
+    for (std::vector<JsonValue> unread{std::move(user)}; !unread.empty();) {
+        const JsonValue json = std::move(unread.back());
+        unread.pop_back();
+        if (json.is_object() || json.is_array())
+            std::ranges::copy(json.is_object() ? json.members() : json.items(), std::back_inserter(unread));
+        JsonDraft* material = json.is_string() && json.key() != "name" ? known.find(json.text()) : nullptr;
+        if (material != nullptr && wanted.find(json.text()) == nullptr)
+            unread.push_back(wanted.set(json.text(), material->value_text()).value());
     }
 }
 

@@ -52,7 +52,12 @@ void Document::begin_edit() {
     }
     // What edits have replaced is let go when the whole is read.
     constexpr size_t kFew = 64;
-    if (unread_edits_ > kFew + 4 * text_.slots().size()) current();
+    if (unread_edits_ <= kFew + 4 * text_.slots().size()) return;
+    try {
+        current();
+    } catch (const InputError&) {
+        unread_edits_ = 0;  // This edit may mend it. If not, the next render says what is wrong.
+    }
 }
 
 void Document::accept(const std::string& owner, const glint::Scene& alone, const Diagnostics& said) {

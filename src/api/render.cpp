@@ -45,7 +45,9 @@ glint::Scene snapshot(Document& document, const RenderOptions& options, Diagnost
 
 struct Sequence::Data {
     std::optional<glint::Sequence> shots;
-    std::optional<SequenceWriter> writer;  ///< Only if there are files to write.
+    /// Only if there are files to write, and only from one picture to the next. A notebook keeps an interrupted
+    /// sequence alive, which must not keep its checkpoint locked.
+    std::unique_ptr<SequenceWriter> writer;
     std::shared_ptr<const SceneFiles> inputs;
 };
 
@@ -64,7 +66,6 @@ Sequence::Sequence(const Scene& scene, const Keys& options, const Scene* next) :
                     prepare_scene(std::move(*later), task.scene, given, said, engine.cache()));
             data_->shots.emplace(std::move(now), task, said, engine.cache());
         });
-        if (given.checkpoint || given.stats) data_->writer.emplace(*data_->shots);
         data_->inputs = std::make_shared<const SceneFiles>(data_->shots->files());
         tell(said);
     });
@@ -82,12 +83,16 @@ Frame Sequence::render(size_t index, const OnProgress& progress) const {
     const auto frame = std::make_shared<Frame::Data>();
     const auto render_on = [&](Engine& engine) {
         const Stopwatch watch;
-        const Shot shot = data_->writer ? data_->writer->begin(index) : data_->shots->shot(index);
+        const RenderOptions& options = data_->shots->task().options;
+        std::unique_ptr<SequenceWriter> writer = std::move(data_->writer);
+        if (!writer && (options.checkpoint || options.stats)) writer = std::make_unique<SequenceWriter>(*data_->shots);
+        const Shot shot = writer ? writer->begin(index) : data_->shots->shot(index);
         RenderResult result = engine.renderer(shot.options).render(shot.scene, shot.options, hooks);
         result.stats.seconds.load = index == 0 ? data_->shots->load_seconds() : 0;
         result.stats.seconds.total = result.stats.seconds.load + watch.seconds();
-        if (data_->writer) data_->writer->write(shot, result);
+        if (writer) writer->write(shot, result);
         if (result.stats.interrupted) throw Interrupted();
+        if (index + 1 < size()) data_->writer = std::move(writer);
         *frame = {.image = std::move(result.image),
                   .encoding = image_encoding(shot.scene, shot.options),
                   .stats = stats_json(result.stats),

@@ -79,6 +79,12 @@ std::vector<uint32_t> SceneText::named(const std::string& name) {
     return ids;
 }
 
+uint32_t SceneText::height_of(uint32_t id) const {
+    uint32_t height = 0;
+    for (const uint32_t child : slots_.at(id).children) height = max(height, 1 + height_of(child));
+    return height;
+}
+
 uint32_t SceneText::parent_of(const JsonValue& entry, uint32_t id) {
     const JsonValue* given = entry.find("parent");
     if (given == nullptr) return 0;
@@ -86,7 +92,8 @@ uint32_t SceneText::parent_of(const JsonValue& entry, uint32_t id) {
         given->is_string() ? named(given->text()) : std::vector{uint32_t(given->integer(1, kNone))};
     std::erase_if(found, [&](uint32_t k) { return !slots_.contains(k) || slots_[k].list != List::Objects; });
     if (found.size() != 1) given->expected("one of the scene's objects");
-    uint32_t depth = 0;
+    const auto moved = slots_.find(id);
+    uint32_t depth = moved == slots_.end() || moved->second.parent == found.front() ? 0 : height_of(id);
     for (uint32_t above = found.front(); above != 0; above = slots_[above].parent) {
         if (above == id) given->fail(R"("parent" cannot be the object itself, or lie below it)");
         check_limit(given->place(), ++depth, SceneTree::kMaxDepth, "parents above one another");

@@ -49,6 +49,7 @@ private:
     void pin_classes(const std::vector<std::string>& labels);
     void index();
     void begin_edit();
+    uint32_t height_of(uint32_t id) const;
     uint32_t parent_of(const JsonValue& entry, uint32_t id);
     void store(uint32_t id, Slot slot, const std::string& entry, const JsonValue& json);
     void unlink(uint32_t id);

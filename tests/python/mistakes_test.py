@@ -87,6 +87,20 @@ def test_a_mistake_names_its_argument_and_changes_nothing(word, mistake):
     assert same_pixels(glint.render(scene, **SMALL), glint.render(walled(), **SMALL))
 
 
+def test_a_tree_cannot_grow_too_deep_from_its_top():
+    scene = stage()
+    top = scene.add_shape("box")
+    with pytest.raises(glint.InputError, match="limit of 64"):
+        for _ in range(99):
+            top.parent = top = scene.add_group("above")
+    glint.render(scene, **SMALL)
+
+
+def test_no_rays_and_no_points_give_empty_arrays():
+    assert walled().cast_rays(np.empty((0, 3)), [0, 0, 1]).position.shape == (0, 3)
+    assert glint.render(walled(), **SMALL).project(np.empty((0, 3))).shape == (0, 2)
+
+
 def test_a_missing_card_is_a_device_error():
     with pytest.raises(glint.DeviceError):
         glint.render(walled(), device="cuda:63", **SMALL)

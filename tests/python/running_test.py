@@ -20,9 +20,9 @@ import glint
 def test_ctrl_c_ends_a_render_and_keeps_its_checkpoint(tmp_path):
     scene, options = glint.load(CORNELL), dict(size=(32, 32), checkpoint=tmp_path / "state")
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as kept_as_by_a_notebook:
         glint.render(scene, spp=10**9, **options)
-    assert glint.render(scene, time=0.01, **options).stats["resumed_spp"] > 0
+    assert glint.render(scene, time=0.01, **options).stats["resumed_spp"] > 0 and kept_as_by_a_notebook.tb
 
 
 def test_a_checkpoint_resumes_an_equal_scene_and_no_other(tmp_path):
