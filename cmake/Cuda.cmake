@@ -8,7 +8,7 @@ if(GLINT_CUDA)
 endif()
 set(GLINT_NO_CUDA_REASON "${problem}" CACHE INTERNAL "")
 if(problem)
-    message(STATUS "Building for the CPU alone: ${problem}.")
+    message(STATUS "Building without CUDA: ${problem}.")
     return()
 endif()
 

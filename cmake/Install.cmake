@@ -63,7 +63,7 @@ install(CODE "
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The glint authors")
-set(CPACK_PACKAGE_DESCRIPTION "glint renders OBJ, PLY, glTF and Mitsuba scenes on an NVIDIA GPU or on the CPU,
+set(CPACK_PACKAGE_DESCRIPTION "glint renders OBJ, PLY, glTF and Mitsuba scenes on a GPU or on the CPU,
 in a desktop viewer or in batches, and tests images for changes.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME glint-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
@@ -73,7 +73,7 @@ set(CPACK_GLINT_HAS_CUDA ${GLINT_HAS_CUDA})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, ocl-icd-libopencl1")
 # Opened at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libtiff6)
 if(GLINT_VIEWER)

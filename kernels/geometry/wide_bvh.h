@@ -135,7 +135,7 @@ GLINT_HD float biased_plane(uint32_t planes, uint32_t index, uint32_t bias_word)
 
 /// Boxes have room for either rounding, so this is fused only where that is sure to be fast.
 GLINT_HD float plane_distance(float plane, float step, float start) {
-#ifdef __CUDA_ARCH__
+#ifdef GLINT_ON_GPU
     return fmaf(plane, step, start);
 #else
     return plane * step + start;
@@ -244,9 +244,7 @@ GLINT_HD uint32_t intersect_oriented_slots(const WideNode& node, const WideNode*
     NodeSpace space = NodeSpace::stored_in(nodes[node.first_child - 1]);
     NodeRay node_ray = oriented_node_ray(node, space, ray.origin, ray.inverse_direction, t_max);
     uint32_t hits = 0;
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+    GLINT_NO_UNROLL
     for (uint32_t half = 0; half < 2; ++half) hits += intersect_four_slots(nodes[index], node_ray, half);
     return hits & node.contents;
 }

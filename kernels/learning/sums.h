@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/learning/cache.h"
+#include "kernels/math/atomics.h"
 
 namespace glint {
 
@@ -12,11 +13,7 @@ public:
     GLINT_HD void add(float term) {
         const auto bits = static_cast<long long>(clamp(term, -kMost, kMost) * kScale);
         if (bits == 0 || !is_finite(term)) return;
-#ifdef __CUDA_ARCH__
-        atomicAdd(&bits_, static_cast<unsigned long long>(bits));
-#else
-        __atomic_fetch_add(&bits_, static_cast<unsigned long long>(bits), __ATOMIC_RELAXED);
-#endif
+        atomic_add(bits_, static_cast<unsigned long long>(bits));
     }
 
     GLINT_HD float value() const { return float(static_cast<long long>(bits_)) / kScale; }
@@ -35,14 +32,7 @@ class Highest {
 public:
     GLINT_HD void offer(uint32_t rank, float number) {
         const unsigned long long word = static_cast<unsigned long long>(rank) << 32 | float_bits(number);
-#ifdef __CUDA_ARCH__
-        atomicMax(&word_, word);
-#else
-        unsigned long long held = __atomic_load_n(&word_, __ATOMIC_RELAXED);
-        while (held < word &&
-               !__atomic_compare_exchange_n(&word_, &held, word, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-        }
-#endif
+        atomic_max(word_, word);
     }
 
     GLINT_HD bool empty() const { return word_ == 0; }

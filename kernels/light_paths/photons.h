@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/light_paths/scores.h"
+#include "kernels/math/atomics.h"
 #include "kernels/sampling/hash.h"
 
 namespace glint {
@@ -33,11 +34,7 @@ GLINT_HD void file_photon(const FrameParams& frame, const LightEnd& end) {
     const Vec3 position = plan.photons[end.place].position;
     const float size = cell_size(merge_radius(frame, position, end.shrink));
     uint32_t& bucket = bucket_of(plan, end.place, cell_of(position, size), size);
-#ifdef __CUDA_ARCH__
-    plan.links[end.place] = {position, atomicExch(&bucket, end.place)};
-#else
-    plan.links[end.place] = {position, __atomic_exchange_n(&bucket, end.place, __ATOMIC_RELAXED)};
-#endif
+    plan.links[end.place] = {position, atomic_exchange(bucket, end.place)};
 }
 
 /// Calls `visit(place, radius)` once for each of a sample's photons that covers the point.

@@ -2,6 +2,7 @@
 // It joins the pixel's own sample before that reaches the film, which therefore knows nothing of splats.
 #pragma once
 
+#include "kernels/math/atomics.h"
 #include "kernels/path/frame_params.h"
 
 namespace glint {
@@ -18,12 +19,7 @@ inline constexpr unsigned long long kSplatOverflow = 1ULL << 62;
 GLINT_HD void add_fixed(unsigned long long& sum, float term) {
     const unsigned long long bits = term < 0x1p62F ? static_cast<unsigned long long>(rintf(term)) : kSplatOverflow;
     if (bits == 0) return;
-#ifdef __CUDA_ARCH__
-    if (atomicAdd(&sum, bits) + bits >= kSplatOverflow) atomicExch(&sum, kSplatOverflow);
-#else
-    if (__atomic_add_fetch(&sum, bits, __ATOMIC_RELAXED) >= kSplatOverflow)
-        __atomic_store_n(&sum, kSplatOverflow, __ATOMIC_RELAXED);
-#endif
+    if (atomic_add(sum, bits) + bits >= kSplatOverflow) atomic_exchange(sum, kSplatOverflow);
 }
 
 GLINT_HD void add_splat(const FrameParams& frame, const LightEnd& end, bool direct, Vec3 radiance) {

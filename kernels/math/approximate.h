@@ -1,5 +1,5 @@
 // Arithmetic for lights and lobes, where a few roundings do no harm. A division or root takes a GPU one or two
-// instructions instead of about ten; it is off by at most 2 units in the last place, and takes subnormal numbers for 0.
+// instructions instead of about ten; it is off by a few units in the last place, and may take subnormal numbers for 0.
 // A CPU's are exact. Geometry must not use these, since its error bounds count roundings.
 #pragma once
 
@@ -14,6 +14,8 @@ GLINT_HD float reciprocal(float x) {
 #ifdef __CUDA_ARCH__
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
+#elif defined(__SPIRV__)
+    return glint_rough_quotient(1, x);
 #else
     return 1 / x;
 #endif
@@ -22,6 +24,8 @@ GLINT_HD float reciprocal(float x) {
 GLINT_HD float quotient(float a, float b) {
 #ifdef __CUDA_ARCH__
     return a * reciprocal(b);
+#elif defined(__SPIRV__)
+    return glint_rough_quotient(a, b);
 #else
     return a / b;
 #endif
@@ -31,6 +35,8 @@ GLINT_HD float root(float x) {
 #ifdef __CUDA_ARCH__
     asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
+#elif defined(__SPIRV__)
+    return __spirv_ocl_sqrt(x);
 #else
     return sqrtf(x);
 #endif
@@ -41,7 +47,7 @@ GLINT_HD float inverse_root(float x) {
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 #else
-    return 1 / sqrtf(x);
+    return reciprocal(root(x));
 #endif
 }
 

@@ -1,4 +1,4 @@
-// What lets one source serve nvcc and the host compiler.
+// What lets one source serve nvcc, Clang for SPIR-V, and the host compiler.
 #pragma once
 
 #include <cmath>
@@ -12,6 +12,10 @@
 #define GLINT_HD_CALL __host__ __device__ inline __attribute__((noinline))
 // The same on a GPU. A CPU inlines these, to run them for many paths at once.
 #define GLINT_HD_LARGE GLINT_HD_CALL
+#elif defined(__SPIRV__)
+#define GLINT_HD inline __attribute__((always_inline))
+#define GLINT_HD_CALL inline __attribute__((noinline))
+#define GLINT_HD_LARGE GLINT_HD_CALL
 #else
 #ifndef GLINT_HD
 #define GLINT_HD inline
@@ -20,7 +24,11 @@
 #define GLINT_HD_LARGE GLINT_HD
 #endif
 
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) || defined(__SPIRV__)
+#define GLINT_ON_GPU
+#endif
+
+#if defined(GLINT_ON_GPU)
 #define GLINT_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define GLINT_UNROLL
@@ -29,14 +37,14 @@
 #endif
 
 // For a loop whose body is too large to repeat.
-#ifdef __CUDA_ARCH__
+#ifdef GLINT_ON_GPU
 #define GLINT_NO_UNROLL _Pragma("unroll 1")
 #else
 #define GLINT_NO_UNROLL
 #endif
 
 // For a loop that a GPU may keep, but that must not remain inside a CPU's loop over paths.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__SPIRV__)
 #define GLINT_UNROLL_ON_CPU
 #else
 #define GLINT_UNROLL_ON_CPU GLINT_UNROLL
@@ -50,7 +58,7 @@ using std::uint32_t;
 using std::uint64_t;
 using std::uint8_t;
 
-#ifdef __CUDA_ARCH__
+#ifdef GLINT_ON_GPU
 inline constexpr bool kOnGpu = true;
 #else
 inline constexpr bool kOnGpu = false;
@@ -99,6 +107,14 @@ GLINT_HD uint32_t highest_set_bit(uint32_t bits) {
 #else
     return 31 - __builtin_clz(bits);
 #endif
+}
+
+GLINT_HD uint32_t count_set_bits(uint64_t bits) {
+    return count_set_bits(uint32_t(bits)) + count_set_bits(uint32_t(bits >> 32));
+}
+
+GLINT_HD uint32_t highest_set_bit(uint64_t bits) {
+    return bits >> 32 != 0 ? 32 + highest_set_bit(uint32_t(bits >> 32)) : highest_set_bit(uint32_t(bits));
 }
 
 GLINT_HD uint32_t reverse_bits(uint32_t bits) {

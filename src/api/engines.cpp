@@ -55,7 +55,7 @@ struct Process {
     const pid_t id = getpid();
     std::mutex mutex;
     std::map<std::string, Shared<Engine>> engines;  ///< By device.
-    std::optional<bool> has_card;
+    std::optional<DeviceChoice> automatic;
     Shared<Probe> probe;
 
     static Process& get() {
@@ -67,14 +67,23 @@ struct Process {
     /// `auto` shares the engine of what it comes to.
     Shared<Engine>& engine(const DeviceChoice& choice) {
         const std::scoped_lock lock(mutex);
-        if (choice.kind == DeviceChoice::Kind::Auto && !has_card) {
-            Diagnostics why_not;
-            check_device({}, why_not);
-            has_card = why_not.entries().empty();
+        if (choice.kind == DeviceChoice::Kind::Auto && !automatic) {
+            Diagnostics said_when_opened;
+            automatic = DeviceChoice{check_device({}, said_when_opened)};
         }
-        return engines[choice.kind != DeviceChoice::Kind::Auto ? to_text(choice) : *has_card ? "cuda" : "cpu"];
+        return engines[to_text(choice.kind != DeviceChoice::Kind::Auto ? choice : *automatic)];
     }
 };
+
+/// A minute of silence would look like a hang, so it speaks after two seconds, and then at each further quarter.
+ShowCompiling show_compiling() {
+    return [next = 0.0](const CompileProgress& progress) mutable {
+        if (is_interrupted()) throw Interrupted();
+        if (progress.seconds < 2 || progress.fraction < next) return;
+        next = progress.fraction + 0.25;
+        std::fprintf(stderr, "glint: %s: %.0f%%\n", progress.what.c_str(), 100 * progress.fraction);
+    };
+}
 
 }  // namespace
 
@@ -93,7 +102,7 @@ Renderer& Engine::renderer(const RenderOptions& options) {
     renderer_.reset();
     cache();
     Diagnostics said;
-    renderer_ = std::make_unique<Renderer>(open_device(options, said), compiled_);
+    renderer_ = std::make_unique<Renderer>(open_device(options, said, show_compiling()), compiled_);
     opened_with_ = wanted;
     tell(said);
     return *renderer_;

@@ -14,7 +14,7 @@ struct ConfinementError : InputError {
     std::string refused;
 };
 
-/// A CUDA error after which only a new process can use the GPU.
+/// An error after which only a new process can use the GPU.
 struct StickyDeviceError : DeviceError {
     using DeviceError::DeviceError;
 };

@@ -1,5 +1,5 @@
 // The process that renders a batch's jobs. It is apart from the one that hands them out, so that a crash, a hang or a
-// CUDA error that only a new process survives costs one job.
+// GPU's error that only a new process survives costs one job.
 #pragma once
 
 #include <functional>

@@ -12,10 +12,9 @@
 #include "batch/preflight.h"
 #include "batch/worker.h"
 #include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/opening.h"
 #include "cli/signals.h"
 #include "layers/denoiser.h"
-#include "render/devices.h"
 #include "settings/option_values.h"
 
 namespace glint {
@@ -53,7 +52,12 @@ fs::path results_file(const BatchArguments& arguments) {
 
 /// What would fail every job fails the batch at once.
 void check_machine(const RenderOptions& options, Diagnostics& diagnostics) {
-    check_device(options, diagnostics);
+    using enum DeviceChoice::Kind;
+    if (const auto kind = check_device(options, diagnostics); kind == OpenCl || kind == EveryOpenCl) {
+        // The driver's compiling must not count against the first job's time limit.
+        Diagnostics said_by_workers;
+        open_device(options, said_by_workers, show_compiling());
+    }
     if (options.denoise && !denoiser_problem().empty()) throw DeviceError(denoiser_problem());
 }
 

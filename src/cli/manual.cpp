@@ -31,7 +31,7 @@ void print_command(const Command& command) {
 
 int print_manual() {
     fmt::print(
-        ".TH GLINT 1 \"\" \"glint {}\"\n.SH NAME\nglint \\- a path tracer for CUDA and the CPU\n"
+        ".TH GLINT 1 \"\" \"glint {}\"\n.SH NAME\nglint \\- a path tracer for CUDA, OpenCL and the CPU\n"
         ".SH SYNOPSIS\n\\fBglint\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR]\n.SH COMMANDS\n",
         GLINT_VERSION);
     for (const Command& command : all_commands()) {

@@ -2,9 +2,8 @@
 
 #include "batch/cluster_render.h"
 #include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/opening.h"
 #include "cli/signals.h"
-#include "render/devices.h"
 #include "task/sequence_writer.h"
 
 namespace glint {
@@ -70,7 +69,7 @@ int render(const RenderArguments& arguments) {
     ImportCache cache;
     const Sequence sequence = printing_diagnostics([&](Diagnostics& said) { return Sequence(task, said, cache); });
     SequenceWriter writer(sequence);
-    auto device = printing_diagnostics([&](Diagnostics& said) { return open_device(task.options, said); });
+    auto device = open_device_aloud(task.options);
     Renderer renderer(cluster ? cluster_device(*cluster, std::move(device)) : std::move(device), cache.take_compiled());
     defer_signals();
     for (size_t index = 0; index < sequence.size() && interrupt_status() == 0; ++index) {

@@ -2,13 +2,12 @@
 
 #include "base/destination.h"
 #include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/opening.h"
 #include "cli/results.h"
 #include "cli/signals.h"
 #include "regression/report/reports.h"
 #include "regression/selection.h"
 #include "regression/suite_files.h"
-#include "render/devices.h"
 #include "settings/option_values.h"
 
 namespace glint {
@@ -33,7 +32,7 @@ public:
     Renderers(const TestArguments& arguments, const std::vector<SuiteTest>& tests)
         : folder_(arguments.suite.parent_path()) {
         if (std::ranges::all_of(tests, &SuiteTest::has_command)) return;
-        glint_.emplace(printing_diagnostics([&](Diagnostics& said) { return open_device(arguments.options, said); }));
+        glint_.emplace(open_device_aloud(arguments.options));
     }
 
     std::string device() {

@@ -45,7 +45,8 @@ void print_help(const Command& command) {
 }
 
 void print_overview(const std::vector<Command>& commands) {
-    fmt::print("glint {}: a path tracer for CUDA and the CPU\n\nUsage: glint COMMAND [OPTIONS]\n\n", GLINT_VERSION);
+    fmt::print("glint {}: a path tracer for CUDA, OpenCL and the CPU\n\nUsage: glint COMMAND [OPTIONS]\n\n",
+               GLINT_VERSION);
     for (const Command& command : commands) {
         if (!command.summary.empty()) fmt::print("  {:<12}{}\n", command.name, command.summary);
     }

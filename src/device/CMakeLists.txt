@@ -4,4 +4,6 @@ glint_library(device
     LINKS glint_compile)
 
 add_subdirectory(cpu)
+add_subdirectory(gpu)
 add_subdirectory(cuda)
+add_subdirectory(opencl)

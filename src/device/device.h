@@ -61,7 +61,7 @@ class Device {
 public:
     virtual ~Device() = default;
 
-    /// As `--device` spells it: "cpu", "cuda:0".
+    /// As `--device` spells it: "cpu", "cuda:0", "opencl:0".
     virtual std::string id() const = 0;
     /// For people: the card, or the threads and the accelerator.
     virtual std::string description() const = 0;

@@ -46,7 +46,8 @@ public:
         std::string text = members_.front().device->id();
         for (size_t i = 1; i < members_.size(); ++i) {
             const std::string next = members_[i].device->id();
-            text += "," + (text.starts_with("cuda:") && next.starts_with("cuda:") ? next.substr(5) : next);
+            const std::string vendor = next.substr(0, next.find(':') + 1);
+            text += "," + (text.starts_with(vendor) ? next.substr(vendor.size()) : next);
         }
         return text;
     }

@@ -29,24 +29,52 @@ std::optional<size_t> local_rank() {
     return std::nullopt;
 }
 
-/// The cards that the choice names, or else all that may work. Opens none.
-std::vector<int> candidate_cards(const DeviceChoice& choice) {
-    const CudaReport report = probe_cuda();
-    if (!report.problem.empty()) throw DeviceError(report.problem);
+bool is_opencl(const DeviceChoice& choice) { return choice.kind == Kind::OpenCl || choice.kind == Kind::EveryOpenCl; }
+
+/// The cards that the choice names, or else all that may work.
+std::vector<int> candidates_among(const auto& cards, std::string_view vendor, const DeviceChoice& choice) {
     for (const int index : choice.cards) {
-        const auto card = std::ranges::find(report.cards, index, &CudaCard::index);
-        if (card == report.cards.end()) {
-            throw DeviceError(fmt::format("there is no cuda:{}; `glint devices` lists what there is", index));
-        }
-        if (!card->problem.empty()) throw DeviceError(fmt::format("cuda:{}: {}", index, card->problem));
+        if (size_t(index) >= cards.size())
+            throw DeviceError(fmt::format("there is no {}:{}; `glint devices` lists what there is", vendor, index));
+        if (!cards[index].problem.empty())
+            throw DeviceError(fmt::format("{}:{}: {}", vendor, index, cards[index].problem));
     }
     if (!choice.cards.empty()) return choice.cards;
     std::vector<int> usable;
-    for (const CudaCard& card : report.cards) {
+    for (const auto& card : cards) {
         if (card.problem.empty()) usable.push_back(card.index);
     }
     return usable;
 }
+
+std::vector<int> cuda_candidates(const DeviceChoice& choice) {
+    const CudaReport report = probe_cuda();
+    if (!report.problem.empty()) throw DeviceError(report.problem);
+    return candidates_among(report.cards, "cuda", choice);
+}
+
+/// A runtime that is not a GPU is slower than the CPU back end, so it is taken only if OpenCL is asked for, and last.
+std::vector<int> opencl_candidates(const DeviceChoice& choice) {
+    const OpenClReport report = probe_opencl();
+    if (!report.problem.empty()) throw DeviceError(report.problem);
+    const std::vector<OpenClCard> cards = report.cards();
+    const std::vector<int> usable = candidates_among(cards, "opencl", choice);
+    std::vector<int> gpus = usable;
+    std::erase_if(gpus, [&](int index) { return choice.cards.empty() && !cards[index].is_gpu; });
+    if (!gpus.empty()) return gpus;
+    if (is_opencl(choice)) return usable;
+    const auto gpu = std::ranges::find(cards, true, &OpenClCard::is_gpu);
+    throw DeviceError(gpu != cards.end() ? fmt::format("opencl:{}: {}", gpu->index, gpu->problem)
+                                         : "OpenCL has no GPU");
+}
+
+/// How to find and open one vendor's cards.
+struct BackEnd {
+    Kind kind;
+    std::vector<int> (*candidates)(const DeviceChoice&);  ///< Opens none.
+    std::function<std::unique_ptr<Device>(int)> open;
+    double (*free_share)(int);
+};
 
 /// The ranks on one machine each try a card of their own first, and then those that other ranks are least likely to.
 std::vector<int> in_order_of_preference(std::vector<int> cards) {
@@ -59,7 +87,7 @@ std::vector<int> in_order_of_preference(std::vector<int> cards) {
 }
 
 /// Opens as many as are wanted. A card that is reserved or full is passed over with a note, unless all are.
-Devices open_some(const std::vector<int>& cards, size_t wanted, Diagnostics& diagnostics) {
+Devices open_some(const BackEnd& back_end, const std::vector<int>& cards, size_t wanted, Diagnostics& diagnostics) {
     Devices opened;
     std::vector<std::string> refusals;
     const auto attempt = [&](const std::function<void()>& work) {
@@ -75,17 +103,17 @@ Devices open_some(const std::vector<int>& cards, size_t wanted, Diagnostics& dia
     for (const int index : cards) {
         if (opened.size() == wanted) break;
         attempt([&] {
-            const double share = cards.size() > wanted ? free_share_of_card(index) : 1;
+            const double share = cards.size() > wanted ? back_end.free_share(index) : 1;
             if (share < kRoomyShare) {
                 crowded.emplace(share, index);
             } else {
-                opened.push_back(open_cuda_device(index));
+                opened.push_back(back_end.open(index));
             }
         });
     }
     for (const auto& card : crowded) {
         if (opened.size() < wanted) {
-            attempt([&] { opened.push_back(open_cuda_device(card.second)); });
+            attempt([&] { opened.push_back(back_end.open(card.second)); });
         } else {
             refusals.push_back(fmt::format("only {:.0f}% of GPU {}'s memory is free", 100 * card.first, card.second));
         }
@@ -95,38 +123,56 @@ Devices open_some(const std::vector<int>& cards, size_t wanted, Diagnostics& dia
     return opened;
 }
 
-Devices open_cards(const DeviceChoice& choice, Diagnostics& diagnostics) {
-    const std::vector<int> cards = candidate_cards(choice);
-    if (choice.kind == Kind::EveryCuda) return open_some(cards, cards.size(), diagnostics);
-    if (choice.cards.empty()) return open_some(in_order_of_preference(cards), 1, diagnostics);
+Devices open_cards(const BackEnd& back_end, const DeviceChoice& choice, Diagnostics& diagnostics) {
+    const std::vector<int> cards = back_end.candidates(choice);
+    if (choice.kind == Kind::EveryCuda || choice.kind == Kind::EveryOpenCl)
+        return open_some(back_end, cards, cards.size(), diagnostics);
+    if (choice.cards.empty()) return open_some(back_end, in_order_of_preference(cards), 1, diagnostics);
     Devices named;
-    for (const int index : cards) named.push_back(open_cuda_device(index));
+    for (const int index : cards) named.push_back(back_end.open(index));
     return named;
 }
 
-/// Calls `use` unless the choice is the CPU. Only `auto` outlives its failure.
-void with_cards(const RenderOptions& options, Diagnostics& diagnostics,
-                const std::function<void(const DeviceChoice&)>& use) {
-    const DeviceChoice choice = options.device.value_or(DeviceChoice{});
-    try {
-        if (choice.kind != Kind::Cpu) use(choice);
-    } catch (const DeviceError& error) {
-        if (choice.kind != Kind::Auto) throw;
-        diagnostics.note("", fmt::format("rendering on the CPU: {}", error.what()));
+/// Calls `use` with each back end that the choice allows, until one does not fail. Only `auto` outlives a failure.
+Kind with_back_end(const DeviceChoice& choice, Diagnostics& diagnostics, const ShowCompiling& show,
+                   const std::function<void(const BackEnd&)>& use) {
+    const BackEnd cuda{Kind::Cuda, cuda_candidates, open_cuda_device, free_share_of_card};
+    // OpenCL does not say what other programs hold.
+    const BackEnd opencl{Kind::OpenCl, opencl_candidates,
+                         [&](int index) { return open_opencl_device(index, diagnostics, show); },
+                         [](int) { return 1.0; }};
+    if (choice.kind != Kind::Auto) {
+        if (choice.kind != Kind::Cpu) use(is_opencl(choice) ? opencl : cuda);
+        return choice.kind;
     }
+    std::vector<std::string> reasons;
+    for (const BackEnd* back_end : {&cuda, &opencl}) {
+        try {
+            use(*back_end);
+            if (!reasons.empty()) diagnostics.note("", "rendering through OpenCL: " + reasons.front());
+            return back_end->kind;
+        } catch (const DeviceError& error) {
+            reasons.emplace_back(error.what());
+        }
+    }
+    diagnostics.note("", fmt::format("rendering on the CPU: {}", fmt::join(reasons, "; ")));
+    return Kind::Cpu;
 }
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const RenderOptions& options, Diagnostics& diagnostics) {
+std::unique_ptr<Device> open_device(const RenderOptions& options, Diagnostics& diagnostics, const ShowCompiling& show) {
+    const DeviceChoice choice = options.device.value_or(DeviceChoice{});
     Devices cards;
-    with_cards(options, diagnostics, [&](const DeviceChoice& choice) { cards = open_cards(choice, diagnostics); });
+    with_back_end(choice, diagnostics, show,
+                  [&](const BackEnd& back_end) { cards = open_cards(back_end, choice, diagnostics); });
     if (!cards.empty()) return make_team(std::move(cards));
     return open_cpu_device({options.threads.value_or(0), options.accel.value_or(faster_accelerator())});
 }
 
-void check_device(const RenderOptions& options, Diagnostics& diagnostics) {
-    with_cards(options, diagnostics, [](const DeviceChoice& choice) { candidate_cards(choice); });
+Kind check_device(const RenderOptions& options, Diagnostics& diagnostics) {
+    const DeviceChoice choice = options.device.value_or(DeviceChoice{});
+    return with_back_end(choice, diagnostics, {}, [&](const BackEnd& back_end) { back_end.candidates(choice); });
 }
 
 }  // namespace glint

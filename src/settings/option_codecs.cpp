@@ -55,14 +55,12 @@ FrameRange parse_frame_range(std::string_view text) {
 }
 
 DeviceChoice parse_device(std::string_view text) {
-    using enum DeviceChoice::Kind;
-    if (text == "auto") return {Auto};
-    if (text == "cpu") return {Cpu};
-    if (text == "cuda") return {Cuda};
-    if (text == "cuda:all") return {EveryCuda};
-    if (!text.starts_with("cuda:")) refuse_value("auto, cpu, cuda, cuda:I,J or cuda:all", text);
-    DeviceChoice choice{Cuda};
-    for (const std::string_view part : split_value(text.substr(5), ',')) {
+    if (const auto word = std::ranges::find(kDeviceWords, text); word != kDeviceWords.end())
+        return {DeviceChoice::Kind(word - kDeviceWords.begin())};
+    if (!text.starts_with("cuda:") && !text.starts_with("opencl:"))
+        refuse_value("auto, cpu, cuda, cuda:I,J, cuda:all, opencl, opencl:I,J or opencl:all", text);
+    DeviceChoice choice = parse_device(text.substr(0, text.find(':')));
+    for (const std::string_view part : split_value(text.substr(text.find(':') + 1), ',')) {
         const int card = int(parse_whole_number(part, 0, 1023));
         if (std::ranges::count(choice.cards, card) > 0) refuse_value("each card once", text);
         choice.cards.push_back(card);
@@ -99,8 +97,8 @@ std::string to_text(const FrameRange& range) {
 }
 
 std::string to_text(const DeviceChoice& device) {
-    if (!device.cards.empty()) return fmt::format("cuda:{}", fmt::join(device.cards, ","));
-    return std::array{"auto", "cpu", "cuda", "cuda:all"}[size_t(device.kind)];
+    const std::string_view word = kDeviceWords[size_t(device.kind)];
+    return device.cards.empty() ? std::string(word) : fmt::format("{}:{}", word, fmt::join(device.cards, ","));
 }
 
 std::string to_text(const std::set<Aov>& aovs) {

@@ -157,10 +157,11 @@ std::vector<OptionSpec> make_table() {
     add("strict", No, "An importer's warning becomes an error", one(&O::strict));
 
     group = OptionGroup::Device;
-    add("device", No, "auto (default), cpu, cuda, cuda:I,J or cuda:all",
+    add("device", No, "auto (default), cpu, cuda or opencl; the last two also with :I,J or :all",
         one(&O::device,
-            coded({.kind = OptionKind::Text, .value_name = "DEVICE", .words = {"auto", "cpu", "cuda", "cuda:all"}},
-                  parse_device)));
+            coded(
+                {.kind = OptionKind::Text, .value_name = "DEVICE", .words = {kDeviceWords.begin(), kDeviceWords.end()}},
+                parse_device)));
     add("threads", No, "CPU threads (default: 0, for all cores)", one(&O::threads, whole("N", 0, 4096)));
     add("accel", No, "What traces rays on the CPU (default: glint, the GPU's BVH, where there is AVX2)",
         one(&O::accel, word<Accelerator>({{"embree", Accelerator::Embree}, {"glint", Accelerator::Glint}})));

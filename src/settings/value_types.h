@@ -44,10 +44,14 @@ struct SampleRange {
 };
 
 struct DeviceChoice {
-    enum class Kind { Auto, Cpu, Cuda, EveryCuda };
+    enum class Kind { Auto, Cpu, Cuda, EveryCuda, OpenCl, EveryOpenCl };
     Kind kind = Kind::Auto;
-    std::vector<int> cards;  ///< Cuda: empty for the first that works.
+    std::vector<int> cards;  ///< Cuda and OpenCl: empty for the first that works.
 };
+
+/// For each kind.
+inline constexpr std::array<std::string_view, 6> kDeviceWords{"auto",     "cpu",    "cuda",
+                                                              "cuda:all", "opencl", "opencl:all"};
 
 struct FrameRange {
     uint32_t first = 0;

@@ -32,7 +32,7 @@ target_include_directories(glint_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-glint_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp embedded.cpp.in ${shaders}
+glint_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp glint::viewer ${shaders}
     ${PROJECT_SOURCE_DIR}/assets/library/materials.glint.json
     ${ROBOTO_DIR}/Roboto-Regular.ttf ${ROBOTO_DIR}/Roboto-Medium.ttf ${ICON_FONT_DIR}/fontawesome-webfont.ttf)
 

@@ -24,11 +24,13 @@ constexpr int kFramesAfterInput = 3;
 /// The limit where the driver does not wait for the monitor, as on a remote display.
 constexpr double kShortestFrameSeconds = 1.0 / 144;
 
+struct ClosedEarly {};
+
 /// Whether something shows that takes its size from its contents, a frame late.
 bool shows_notice(const Session& session) {
-    return !session.messages.empty() || session.origin.changed_on_disk || !session.folder_offer.files.empty() ||
-           session.save_conflict || session.after_discarding || session.autosave.offered ||
-           session.final_render.is_open;
+    return !session.messages.empty() || session.compiling || session.origin.changed_on_disk ||
+           !session.folder_offer.files.empty() || session.save_conflict || session.after_discarding ||
+           session.autosave.offered || session.final_render.is_open;
 }
 
 void check_screenshot(const ViewerOptions& options, FilesInUse in_use) {
@@ -62,14 +64,33 @@ App::App(const ViewerOptions& options) : preferences_file_(preferences_path()) {
     gl_timer_.emplace();
     times_.gl_renderer = window_->gl_renderer();
     Diagnostics notes;
-    session_.emplace(options, preferences, open_device(options.render, notes), window_->worker_context(), Window::wake);
+    const auto show = [&](const CompileProgress& progress) { show_compiling(progress, preferences.zoom); };
+    session_.emplace(options, preferences, open_device(options.render, notes, show), window_->worker_context(),
+                     Window::wake);
     for (const Diagnostic& note : notes.entries()) options.print(to_string(note));
-    session_->in_background(session_->writer,
-                            [this]() -> Task { return [this, report = probe_cuda()] { session_->cuda = report; }; });
+    session_->in_background(session_->writer, [this]() -> Task {
+        return [this, cuda = probe_cuda(), opencl = probe_opencl()] {
+            session_->cuda = cuda;
+            session_->opencl = opencl;
+        };
+    });
     if (!options.frames) start_autosave(*session_, recovery_folder());
     if (complaint.empty()) return;
     options.print("warning: " + complaint);
     session_->say(Message::Kind::Warning, complaint);
+}
+
+/// There is no session yet.
+void App::show_compiling(const CompileProgress& progress, float zoom) {
+    window_->wait(0);
+    if (window_->take_close_request()) {
+        window_->hide();
+        throw ClosedEarly{};
+    }
+    window_->begin_frame(zoom);
+    compiling_card(progress, {{0, 0}, ImGui::GetIO().DisplaySize});
+    window_->draw();
+    window_->swap();
 }
 
 void App::run() {
@@ -209,6 +230,12 @@ std::string App::title() const {
     return fmt::format("{}{}{} - glint", name, session.document.modified() ? "*" : "", progress);
 }
 
-void run(const ViewerOptions& options) { App(options).run(); }
+void run(const ViewerOptions& options) {
+    try {
+        App(options).run();
+    } catch (const ClosedEarly&) {
+        return;
+    }
+}
 
 }  // namespace glint::viewer

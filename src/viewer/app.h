@@ -20,6 +20,7 @@ public:
     const std::string& gl_renderer() const { return times_.gl_renderer; }
 
 private:
+    void show_compiling(const CompileProgress& progress, float zoom);
     void run_for(uint32_t frames);
     void run_until_closed();
     bool has_quit() const;

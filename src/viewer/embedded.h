@@ -1,11 +1,13 @@
 #pragma once
 
-#include <string_view>
+#include "base/embedded.h"
 
 namespace glint::viewer {
 
+const EmbeddedFiles& embedded_files();
+
 /// A shader, font or asset that the build put into the program, by its file name. Throws std::out_of_range for any
 /// other.
-std::string_view embedded_file(std::string_view name);
+inline std::string_view embedded_file(std::string_view name) { return embedded_files().at(name); }
 
 }  // namespace glint::viewer

@@ -43,6 +43,7 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved_preferen
                 .low_priority = preferences.low_priority}) {}
 
 Session::~Session() {
+    ending = true;
     if (loading) loading->cancelled = true;
     if (final_render.run) final_render.run->cancelled = true;
 }

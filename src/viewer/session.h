@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "device/cuda/cuda_backend.h"
+#include "device/opencl/opencl_backend.h"
 #include "edit/posing.h"
 #include "viewer/background.h"
 #include "viewer/model/document.h"
@@ -167,6 +168,9 @@ struct Session {
     bool paused = false;
     RenderOptions device_options;
     CudaReport cuda;
+    OpenClReport opencl;
+    std::optional<CompileProgress> compiling;  ///< For a device that has been chosen.
+    std::atomic<bool> ending = false;
 
     uint64_t revision = 0;
     double waiting_since = 0;  ///< For a picture of the latest request.

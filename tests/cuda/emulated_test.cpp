@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "base/error.h"
-#include "cuda/fixtures.h"
 #include "emulation/emulation.h"
+#include "gpu/fixtures.h"
 #include "support/files.h"
 
 namespace glint::test {
@@ -132,7 +132,7 @@ TEST_F(EmulatedDevice, ExplainsWhyThereIsNoGpu) {
 }
 
 TEST_F(EmulatedDevice, OpeningLoadsAKernelOfEachFile) {
-    const auto files = std::ranges::count_if(std::filesystem::directory_iterator(source_dir() / "kernels/cuda"),
+    const auto files = std::ranges::count_if(std::filesystem::directory_iterator(source_dir() / "kernels/gpu"),
                                              [](const auto& file) { return file.path().extension() == ".cu"; });
     open_tuned("");
     EXPECT_EQ(emulation::counts().calls.at("cudaFuncGetAttributes"), uint64_t(files));
@@ -192,6 +192,20 @@ TEST_F(EmulatedDevice, TheHostWaitsOncePerSubmissionAndWarpsStayFull) {
     EXPECT_GT(counts.lanes.at("shade").per_warp(), 29);
     EXPECT_GT(counts.lanes.at("closest nodes").per_warp(), 14);
     EXPECT_LT(counts.streamed_bytes / stats.closest_rays, 330U);
+}
+
+TEST_F(EmulatedDevice, WarpsOfAnySizeGiveTheSameBits) {
+    Job job(Contents::Media);
+    for (const LightPaths light_paths : {LightPaths::Off, LightPaths::On}) {
+        job.frame.light_paths = light_paths;
+        emulation::reset();
+        const auto film = [&] { return job.film_from(*open_tuned("paths=512,tail=8"), 1); };
+        const std::vector<double> expected = film();
+        for (const unsigned lanes : {1, 8, 16, 64}) {
+            emulation::reset({.lanes = lanes});
+            EXPECT_TRUE(same_bits(film(), expected)) << lanes;
+        }
+    }
 }
 
 // Emulated kernels could read host memory, and a card cannot.

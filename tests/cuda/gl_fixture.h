@@ -3,13 +3,13 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
-#include "cuda/fixtures.h"
+#include "gpu/fixtures.h"
 
 namespace glint::test {
 
 /// Makes a GL context without a window current, on the first CUDA device if that is a card, and a buffer in it.
 /// Skips its tests if it cannot.
-class NeedsGl : public NeedsCuda {
+class NeedsGl : public NeedsGpu {
 protected:
     void SetUp() override;
     void TearDown() override;

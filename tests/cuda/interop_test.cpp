@@ -45,7 +45,7 @@ bool make_context_current() {
 }  // namespace
 
 void NeedsGl::SetUp() {
-    NeedsCuda::SetUp();
+    NeedsGpu::SetUp();
     if (IsSkipped()) return;
     static const bool current = make_context_current();
     if (!current) GTEST_SKIP() << "EGL gives no OpenGL 4.3 context on the device";

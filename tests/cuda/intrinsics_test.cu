@@ -3,15 +3,17 @@
 
 #include <random>
 
-#include "cuda/fixtures.h"
-#include "device/cuda/transfer.h"
-#include "kernels/cuda/short_stack.h"
-#include "kernels/cuda/warp.h"
+#include "device/cuda/cuda_queue.h"
+#include "device/gpu/buffer.h"
+#include "gpu/fixtures.h"
+#include "kernels/gpu/short_stack.h"
+#include "kernels/gpu/warp.h"
 #include "kernels/math/approximate.h"
 
 namespace glint::cuda {
 namespace {
 
+constexpr uint32_t kWarpSize = 32;
 constexpr uint32_t kBlocks = 5, kThreads = kBlocks * kBlockSize, kSharedEntries = 3;
 
 struct alignas(16) Input {
@@ -69,17 +71,18 @@ GLINT_DEVICE uint32_t count_stack_errors(const Wave& wave, uint32_t bits) {
     return errors;
 }
 
-__global__ void exercise(const __grid_constant__ Wave wave, Memory* memory) {
+GLINT_KERNEL() exercise(GLINT_WAVE wave) {
+    auto* memory = reinterpret_cast<Memory*>(wave.control);
     const Input in = load_streaming(memory->inputs + thread_index());
     Output& out = memory->outputs[thread_index()];
     store_streaming(&out.copy, in);
-    store_streaming(&out.lanes_below, lanes_below());
+    store_streaming(&out.lanes_below, uint32_t(lanes_below()));
     out.arithmetic = compute(in);
     out.rough_inverse = rough_inverse({in.a, in.b, in.c});
     out.approximations = {reciprocal(in.a), quotient(in.a, in.b), root(fabsf(in.c)), inverse_root(fabsf(in.c))};
     out.running_total = running_total(in.bits % 4);
     out.first_lane_above = first_lane_above(out.running_total, lane_index());
-    out.vote = vote(in.a > 0);
+    out.vote = uint32_t(vote(in.a > 0));
     out.ticket = take_ticket(memory->counter, in.a > 0);
     out.stack_errors = count_stack_errors(wave, in.bits);
     add_to_total(memory->total, load_streaming(&memory->inputs[thread_index()].bits) >> 5);
@@ -93,20 +96,17 @@ std::unique_ptr<Memory> run_on_random_inputs() {
         in = {uint32_t(random() >> random() % 32), real(random), real(random), real(random)};
     for (uint32_t lane = 0; lane < kWarpSize; ++lane) memory->inputs[lane].a = -1;  // A warp that takes no ticket.
 
-    const Stream stream = make_stream();
-    Transfer transfer(stream.get());
-    DeviceBuffer buffer;
+    CudaQueue queue(0);
+    DeviceBuffer buffer(queue);
     buffer.resize(sizeof(Memory));
-    Wave wave{};
-    wave.shared_stack_entries = kSharedEntries;
-    transfer.upload(buffer.as<void>(), memory.get(), sizeof(Memory));
-    launch(exercise, {kBlocks, kBlockSize, shared_stack_bytes(kSharedEntries)}, stream.get(), wave,
-           buffer.as<Memory>());
-    transfer.download(memory.get(), buffer.as<void>(), sizeof(Memory));
+    queue.upload(buffer.as<void>(), memory.get(), sizeof(Memory));
+    queue.launch(exercise, {kBlocks, shared_stack_bytes(kSharedEntries)},
+                 {.control = buffer.as<Control>(), .shared_stack_entries = kSharedEntries});
+    queue.download(memory.get(), buffer.as<void>(), sizeof(Memory));
     return memory;
 }
 
-using Intrinsics = test::NeedsCuda;
+using Intrinsics = test::NeedsGpu;
 
 TEST_F(Intrinsics, AgreeWithTheirHostEquivalents) {
     const std::unique_ptr<Memory> memory = run_on_random_inputs();

@@ -8,9 +8,9 @@ target_include_directories(glint_emulation PUBLIC include ${PROJECT_SOURCE_DIR}/
 
 # The CUDA back end, unchanged, built by the host compiler.
 get_property(host_sources GLOBAL PROPERTY GLINT_CUDA_HOST_SOURCES)
-get_property(kernel_sources GLOBAL PROPERTY GLINT_CUDA_KERNEL_SOURCES)
+get_property(kernel_sources GLOBAL PROPERTY GLINT_KERNEL_SOURCES)
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
-glint_library(cuda_emulated SOURCES ${host_sources} ${kernel_sources} LINKS glint_device glint_emulation fmt::fmt)
+glint_library(cuda_emulated SOURCES ${host_sources} ${kernel_sources} LINKS glint_gpu glint_emulation fmt::fmt)
 target_include_directories(glint_cuda_emulated PRIVATE ${PROJECT_SOURCE_DIR}/src/device/cuda/gl_types)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")

@@ -21,6 +21,7 @@ struct Settings {
     uint32_t seed = 1;                      ///< GLINT_EMULATED_SEED, for the order of blocks, warps and lanes.
     int reserved_device = -1;               ///< GLINT_EMULATED_RESERVED, which another process has to itself.
     std::vector<size_t> taken_bytes;        ///< GLINT_EMULATED_TAKEN_MB, by other processes on each device: 4000,0.
+    unsigned lanes = 32;                    ///< GLINT_EMULATED_LANES, in a warp: a power of two up to 64.
 };
 
 /// GLINT_EMULATED_FAIL=CALL:NTH:ERROR, such as cudaMalloc:3:2. If GLINT_EMULATED_FAIL_ONCE names a file, the failure

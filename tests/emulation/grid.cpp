@@ -18,19 +18,20 @@ constinit thread_local dim3 threadIdx, blockIdx, blockDim, gridDim;
 namespace glint::emulation {
 
 constinit thread_local uint64_t streamed_bytes = 0;
+constinit unsigned warp_size = 32;
 
 namespace {
 
 namespace context = boost::context;
 
-constexpr unsigned kLanes = 32;
 constexpr size_t kStackBytes = size_t(256) << 10;
 
 enum class Wait { None, Exited, Barrier, WarpBarrier, Ballot, Shuffle };
 
 struct Thread {
     Wait wait = Wait::Exited;
-    unsigned mask = 0, value = 0, source_lane = 0, result = 0;
+    uint64_t mask = 0, result = 0;
+    unsigned value = 0, source_lane = 0;
     GuardedPages stack{kStackBytes};
     context::fiber fiber, scheduler;
 };
@@ -51,20 +52,21 @@ public:
         while (threads_.size() < blockDim.x) add_thread();
         for (unsigned i = 0; i < blockDim.x; ++i) threads_[i]->wait = Wait::None;
 
-        std::vector<unsigned> warps((blockDim.x + kLanes - 1) / kLanes);
+        std::vector<unsigned> warps((blockDim.x + warp_size - 1) / warp_size);
         std::iota(warps.begin(), warps.end(), 0);
         for (bool progress = true; progress;) {
             progress = false;
             std::ranges::shuffle(warps, random_);
             for (const unsigned warp : warps) {
                 // Warps keep no pace with each other.
-                for (auto steps = 1 + random_() % 16; steps != 0 && run_warp(warp * kLanes); --steps) progress = true;
+                for (auto steps = 1 + random_() % 16; steps != 0 && run_warp(warp * warp_size); --steps)
+                    progress = true;
             }
             if (!progress) progress = release_barrier();
         }
     }
 
-    unsigned wait_for(Wait wait, unsigned mask, unsigned value = 0, unsigned source_lane = 0) {
+    uint64_t wait_for(Wait wait, uint64_t mask, unsigned value = 0, unsigned source_lane = 0) {
         Thread& self = *threads_[threadIdx.x];
         self.wait = wait, self.mask = mask, self.value = value, self.source_lane = source_lane;
         self.scheduler = std::move(self.scheduler).resume();
@@ -91,12 +93,12 @@ private:
     }
 
     bool run_warp(unsigned first) {
-        const unsigned count = std::min(kLanes, blockDim.x - first);
+        const unsigned count = std::min(warp_size, blockDim.x - first);
         const auto order = unsigned(random_());
-        unsigned alive = 0;
+        uint64_t alive = 0;
         bool ran = false;
-        for (unsigned i = 0; i < kLanes; ++i) {
-            const unsigned lane = (i * (order >> 5 | 1) + order) % kLanes;
+        for (unsigned i = 0; i < warp_size; ++i) {
+            const unsigned lane = (i * (order >> 6 | 1) + order) & (warp_size - 1);
             if (lane >= count) continue;
             Thread& thread = *threads_[first + lane];
             if (thread.wait == Wait::None) {
@@ -104,7 +106,7 @@ private:
                 thread.fiber = std::move(thread.fiber).resume();
                 ran = true;
             }
-            if (thread.wait != Wait::Exited) alive |= 1U << lane;
+            if (thread.wait != Wait::Exited) alive |= uint64_t{1} << lane;
         }
         for (unsigned lane = 0; lane < count; ++lane) {
             if (threads_[first + lane]->wait > Wait::Barrier) complete_collective(&threads_[first], lane, alive);
@@ -113,17 +115,17 @@ private:
     }
 
     /// Completes the call at which `lane` waits, if every lane that it names and that has not exited is there too.
-    static void complete_collective(const std::unique_ptr<Thread>* warp, unsigned lane, unsigned alive) {
+    static void complete_collective(const std::unique_ptr<Thread>* warp, unsigned lane, uint64_t alive) {
         const Wait wait = warp[lane]->wait;
-        const unsigned mask = warp[lane]->mask, members = mask & alive;
+        const uint64_t mask = warp[lane]->mask, members = mask & alive;
         require((mask >> lane & 1) != 0, "a lane is missing from the mask of its own warp call");
-        unsigned ballot = 0;
-        for (unsigned rest = members; rest != 0; rest &= rest - 1) {
+        uint64_t ballot = 0;
+        for (uint64_t rest = members; rest != 0; rest &= rest - 1) {
             const Thread& member = *warp[std::countr_zero(rest)];
             if (member.wait != wait || member.mask != mask) return;
             if (member.value != 0) ballot |= rest & -rest;
         }
-        for (unsigned rest = members; rest != 0; rest &= rest - 1) {
+        for (uint64_t rest = members; rest != 0; rest &= rest - 1) {
             Thread& member = *warp[std::countr_zero(rest)];
             member.wait = Wait::None;
             member.result = ballot;
@@ -179,6 +181,7 @@ void run_block(const Launch& launch, unsigned index, uint32_t seed) {
 
 void run_grid(const Launch& launch) {
     const Settings& settings = runtime().settings;
+    warp_size = settings.lanes;
     std::minstd_rand random(settings.seed + uint32_t(runtime().counts.calls["kernel"]) * 0x9e3779b9U);
     std::vector<unsigned> blocks(launch.grid.x);
     std::iota(blocks.begin(), blocks.end(), 0);
@@ -208,12 +211,12 @@ void count_lane(const char* activity, bool active) {
 using namespace glint::emulation;
 
 void __syncthreads() { running_block().wait_for(Wait::Barrier, 0); }
-void __syncwarp(unsigned mask) { running_block().wait_for(Wait::WarpBarrier, mask); }
+void __syncwarp(uint64_t mask) { running_block().wait_for(Wait::WarpBarrier, mask); }
 
-unsigned __ballot_sync(unsigned mask, int predicate) {
+uint64_t __ballot_sync(uint64_t mask, int predicate) {
     return running_block().wait_for(Wait::Ballot, mask, unsigned(predicate));
 }
 
-unsigned __shfl_sync(unsigned mask, unsigned value, int source_lane) {
-    return running_block().wait_for(Wait::Shuffle, mask, value, unsigned(source_lane) % kLanes);
+unsigned __shfl_sync(uint64_t mask, unsigned value, int source_lane) {
+    return unsigned(running_block().wait_for(Wait::Shuffle, mask, value, unsigned(source_lane) % warp_size));
 }

@@ -78,6 +78,7 @@ Runtime::Runtime()
     read_variable("GLINT_EMULATED_DRIVER", settings.driver_version);
     read_variable("GLINT_EMULATED_GL_DEVICE", settings.gl_device);
     read_variable("GLINT_EMULATED_THREADS", settings.threads);
+    read_variable("GLINT_EMULATED_LANES", settings.lanes);
     read_variable("GLINT_EMULATED_SEED", settings.seed);
     read_variable("GLINT_EMULATED_RESERVED", settings.reserved_device);
     std::istringstream taken(variable("GLINT_EMULATED_TAKEN_MB"));

@@ -171,7 +171,8 @@ TEST_F(Emulation, WarpCallsJoinTheLanesOfTheirMask) {
     const auto halves = [](unsigned* out) {
         const unsigned lane = threadIdx.x % 32;
         if (lane == 31) return;
-        out[threadIdx.x] = lane < 16 ? __ballot_sync(0xffff, lane % 2 == 0) : __shfl_sync(0xffff0000, threadIdx.x, 20);
+        out[threadIdx.x] =
+            lane < 16 ? unsigned(__ballot_sync(0xffff, lane % 2 == 0)) : __shfl_sync(0xffff0000, threadIdx.x, 20);
     };
     const std::vector<unsigned> results = run(halves, 1, 64);
     for (unsigned thread = 0; thread < 64; ++thread) {

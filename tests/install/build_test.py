@@ -71,7 +71,7 @@ class Toolkit(Machine):
         ):
             self.program("nvcc", script)
             said = self.configure()
-            self.assertRegex(said, f"Building for the CPU alone: .*{reason}.*build again.\n")
+            self.assertRegex(said, f"Building without CUDA: .*{reason}.*build again.\n")
             self.assertIn("CUDA is OFF", said)
 
     def test_the_newest_compiler_that_nvcc_takes_is_chosen_once_it_is_installed(self):
@@ -123,7 +123,11 @@ class Scripts(Machine):
 
     def test_a_bundle_turns_the_tests_on_and_gives_the_builds_reason_for_having_no_cuda(self):
         self.program("../scripts/setup")
-        self.project('set(GLINT_NO_CUDA_REASON "nvcc is old" CACHE INTERNAL "")\nadd_custom_target(glint_base)')
+        self.project("""
+            set(GLINT_NO_CUDA_REASON "nvcc is old" CACHE INTERNAL "")
+            set(GLINT_NO_OPENCL_REASON "no clang" CACHE INTERNAL "")
+            add_custom_target(glint_base)
+        """)
         self.run_("scripts/build")
         self.assertIn("no CUDA back end: nvcc is old", self.run_("scripts/gpu-bundle", "out", status=2))
         self.assertRegex((self.folder / "build/CMakeCache.txt").read_text(), r"GLINT_TESTS:\w+=ON")

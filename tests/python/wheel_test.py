@@ -1,5 +1,6 @@
 """What the repaired wheel carries."""
 
+import os
 import re
 import struct
 import subprocess
@@ -51,8 +52,28 @@ def test_it_holds_the_kernels():
     if "GLINT_NO_CUDA_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text():
         pytest.skip("this build has no CUDA back end")
     ours, built = (list(kernel_images(next(folder.glob("lib/libglint.so.*")))) for folder in (PACKAGE, BUILD))
-    assert ours == built and len(ours) == len(list(ROOT.glob("kernels/cuda/*.cu")))
+    assert ours == built and len(ours) == len(list(ROOT.glob("kernels/gpu/*.cu")))
     assert all({kind for kind, _ in images} == {"ptx", "sm"} for images in ours)
+
+
+def test_it_renders_through_opencl(tmp_path):
+    if "GLINT_NO_OPENCL_REASON:INTERNAL=\n" not in (BUILD / "CMakeCache.txt").read_text():
+        pytest.skip("this build has no OpenCL back end")
+    script = f"""if True:
+        import glint
+        scene = glint.load({str(CORNELL)!r})
+        for device in ("opencl", "cpu"):
+            frame = glint.render(scene, device=device, size=(24, 16), spp=32, aov=["variance", "instance"])
+            frame.save(device + ".exr")
+    """
+    variables = os.environ | {"XDG_CACHE_HOME": str(BUILD / "cache")}
+    command = [ROOT / "scripts/with-pocl", sys.executable, "-c", script]
+    done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("PoCL is not installed")
+    assert done.returncode == 0, done.stderr
+    found = glint.diff(tmp_path / "opencl.exr", tmp_path / "cpu.exr")
+    assert found.same, found.summary
 
 
 def test_its_command_opens_the_viewer(tmp_path):

@@ -75,7 +75,7 @@ struct alignas(32) VectorRay {
         const __m128 size = _mm_andnot_ps(sign, direction);
         const __m128 largest = _mm_max_ps(_mm_max_ps(size, _mm_permute_ps(size, _MM_SHUFFLE(0, 0, 2, 1))),
                                           _mm_permute_ps(size, _MM_SHUFFLE(1, 1, 0, 2)));
-        const uint32_t axis = highest_set_bit((_mm_movemask_ps(_mm_cmpeq_ps(size, largest)) & 7) | 1);
+        const uint32_t axis = highest_set_bit(uint32_t((_mm_movemask_ps(_mm_cmpeq_ps(size, largest)) & 7) | 1));
         const __m128i cycle = _mm_load_si128(reinterpret_cast<const __m128i*>(kCycles[axis]));
         origin = _mm_setr_ps(from.x, from.y, from.z, 1);
         inverse_direction = 1 / _mm_or_ps(_mm_max_ps(size, largest * kLeastDirection), _mm_and_ps(sign, direction));

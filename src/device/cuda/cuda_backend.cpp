@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "device/cuda/cuda_device.h"
+#include "device/cuda/cuda_queue.h"
+#include "device/gpu/gpu_device.h"
 
 namespace glint {
 namespace {
@@ -44,12 +45,13 @@ CudaReport probe_cuda() {
 }
 
 std::unique_ptr<Device> open_cuda_device(int index) {
-    return std::make_unique<CudaDevice>(index, tunables_from_environment());
+    const Tunables tunables = tunables_from_environment("GLINT_CUDA_TUNE");
+    return std::make_unique<GpuDevice>(std::make_unique<CudaQueue>(index), tunables);
 }
 
 double free_share_of_card(int index) {
     check(cudaSetDevice(index), "use GPU " + std::to_string(index));
-    const FreeMemory memory = free_memory();
+    const MemoryLeft memory = memory_left_on_current_card();
     return double(memory.free) / double(memory.total);
 }
 

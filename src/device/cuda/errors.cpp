@@ -62,6 +62,5 @@ void check(cudaError_t error, std::string_view action) {
 }
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
-std::string megabytes(size_t bytes) { return fmt::format("{:.1f} MB", double(bytes) / 1e6); }
 
 }  // namespace glint::cuda

@@ -5,13 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include "base/error.h"
+#include "device/gpu/queue.h"
 
 namespace glint::cuda {
 
-struct OutOfDeviceMemory : DeviceError {
-    using DeviceError::DeviceError;
-};
+using namespace gpu;
 
 /// What went wrong and what to do about it, in the user's terms, ending with the error's number.
 std::string explain(cudaError_t error);
@@ -24,6 +22,5 @@ inline void tolerate(cudaError_t /*error*/) {}
 
 /// "13.0" for 13000.
 std::string version_text(int version);
-std::string megabytes(size_t bytes);
 
 }  // namespace glint::cuda

@@ -1,7 +1,5 @@
 #include "device/cuda/resources.h"
 
-#include <nvtx3/nvToolsExt.h>
-
 namespace glint::cuda {
 
 Stream make_stream() {
@@ -40,24 +38,10 @@ Graph capture_graph(cudaStream_t stream, const std::function<void()>& enqueue) {
     return Graph(graph);
 }
 
-FreeMemory free_memory() {
-    FreeMemory memory{};
+MemoryLeft memory_left_on_current_card() {
+    MemoryLeft memory{};
     check(cudaMemGetInfo(&memory.free, &memory.total), "ask for the GPU's free memory");
     return memory;
 }
-
-void DeviceBuffer::resize(size_t bytes) {
-    if (suits(bytes) && (bytes != 0 || capacity_ == 0)) return;
-    capacity_ = 0;
-    if (memory_) check(cudaFree(memory_.release()), "free GPU memory");
-    if (bytes == 0) return;
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes), "allocate " + megabytes(bytes) + " on the GPU");
-    memory_.reset(memory);
-    capacity_ = bytes;
-}
-
-ProfileRange::ProfileRange(const char* name) { nvtxRangePushA(name); }
-ProfileRange::~ProfileRange() { nvtxRangePop(); }
 
 }  // namespace glint::cuda

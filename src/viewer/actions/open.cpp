@@ -277,9 +277,22 @@ void ask_for_texture(Session& session, uint32_t material, Param param) {
 
 void switch_device(Session& session, const RenderOptions& options) {
     session.renderer.post([&session, options](Previewer& previewer) {
-        Diagnostics no_fallback;
-        previewer.use_device(open_device(options, no_fallback));
-        session.inbox.post([&session, options] { session.device_options = options; });
+        Diagnostics notes;
+        const auto show = [&](const std::optional<CompileProgress>& progress) {
+            if (progress && session.ending) throw Cancelled{};
+            session.inbox.post([&session, progress] { session.compiling = progress; });
+        };
+        try {
+            previewer.use_device(open_device(options, notes, show));
+        } catch (...) {
+            show(std::nullopt);
+            throw;
+        }
+        show(std::nullopt);
+        session.inbox.post([&session, options, said = notes.entries()] {
+            session.device_options = options;
+            for (const Diagnostic& note : said) session.options.print(to_string(note));
+        });
     });
 }
 

@@ -120,8 +120,20 @@ void import_report(Session& session, const ImRect& area) {
 
 }  // namespace
 
+void compiling_card(const CompileProgress& progress, const ImRect& area) {
+    begin_floating("compiling", area, 0.5F);
+    ui::bold("The driver is " + progress.what);
+    ImGui::ProgressBar(float(progress.fraction), {scaled(300), scaled(5)}, "");
+    ui::text("This happens once, and can take a few minutes.", colors::kDim);
+    ImGui::End();
+}
+
 void notices(Session& session, const ImRect& viewport_area) {
-    loading_card(session, viewport_area);
+    if (session.compiling) {
+        compiling_card(*session.compiling, viewport_area);
+    } else {
+        loading_card(session, viewport_area);
+    }
     offers(session, viewport_area);
     message_list(session, viewport_area);
     import_report(session, viewport_area);

@@ -23,6 +23,7 @@ void draw_interface(Session& session, const FrameTimes& times);
 void menu_bar(Session& session);
 void viewport(Session& session, const ImRect& area);
 void status_bar(Session& session, const ImRect& area);
+void compiling_card(const CompileProgress& progress, const ImRect& area);
 void notices(Session& session, const ImRect& viewport_area);
 void questions(Session& session);
 void file_dialog(Session& session);

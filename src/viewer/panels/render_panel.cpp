@@ -28,7 +28,14 @@ std::vector<DeviceEntry> device_entries(const Session& session) {
         if (!card.problem.empty()) continue;
         entries.push_back(entry(fmt::format("cuda:{}, {}", card.index, card.name), {Kind::Cuda, {card.index}}));
     }
-    if (entries.size() > 3) entries.push_back(entry("All GPUs", {Kind::EveryCuda}));
+    if (entries.size() > 3) entries.push_back(entry("All CUDA GPUs", {Kind::EveryCuda}));
+    size_t gpus = 0;
+    for (const OpenClCard& card : session.opencl.cards()) {
+        if (!card.problem.empty()) continue;
+        entries.push_back(entry(fmt::format("opencl:{}, {}", card.index, card.name), {Kind::OpenCl, {card.index}}));
+        gpus += card.is_gpu ? 1 : 0;
+    }
+    if (gpus > 1) entries.push_back(entry("All OpenCL GPUs", {Kind::EveryOpenCl}));
     return entries;
 }
 
@@ -44,7 +51,9 @@ void device_rows(Session& session) {
     ui::readout("To OpenGL", status.transfer.interop ? "By CUDA interop" : "By upload");
     if (!status.transfer.interop) ui::hint("No interop: " + status.transfer.reason + ".");
     if (!status.transfer.advice.empty()) ui::hint(status.transfer.advice);
-    if (!session.cuda.problem.empty()) ui::hint("No GPU: " + session.cuda.problem);
+    if (!session.cuda.problem.empty()) ui::hint("No CUDA: " + session.cuda.problem);
+    if (!session.cuda.problem.empty() && !session.opencl.problem.empty())
+        ui::hint("No OpenCL: " + session.opencl.problem);
 }
 
 void sampling_rows(Session& session, RenderSettings& settings) {

@@ -19,20 +19,24 @@ struct dim3 {
 
 extern constinit thread_local dim3 threadIdx, blockIdx, blockDim, gridDim;
 
+namespace glint::emulation {
+
+/// Other vendors' warps have up to 64 lanes, so masks are wider than CUDA's.
+extern constinit unsigned warp_size;
+
+}  // namespace glint::emulation
+
 void __syncthreads();
-void __syncwarp(unsigned mask);
-unsigned __ballot_sync(unsigned mask, int predicate);
-unsigned __shfl_sync(unsigned mask, unsigned value, int source_lane);
-inline unsigned __shfl_up_sync(unsigned mask, unsigned value, unsigned distance) {
-    const unsigned lane = threadIdx.x % 32;
+void __syncwarp(uint64_t mask);
+uint64_t __ballot_sync(uint64_t mask, int predicate);
+unsigned __shfl_sync(uint64_t mask, unsigned value, int source_lane);
+inline unsigned __shfl_up_sync(uint64_t mask, unsigned value, unsigned distance) {
+    const unsigned lane = threadIdx.x % glint::emulation::warp_size;
     return __shfl_sync(mask, value, int(lane >= distance ? lane - distance : lane));
 }
 
 // There is no atomic on floats: the film must not depend on timing.
 inline unsigned atomicAdd(unsigned* address, unsigned value) {
-    return std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
-}
-inline unsigned long long atomicAdd(unsigned long long* address, unsigned long long value) {
     return std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }
 
