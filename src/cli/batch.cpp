@@ -52,13 +52,29 @@ fs::path results_file(const BatchArguments& arguments) {
 
 /// What would fail every job fails the batch at once.
 void check_machine(const RenderOptions& options, Diagnostics& diagnostics) {
-    using enum DeviceChoice::Kind;
-    if (const auto kind = check_device(options, diagnostics); kind == OpenCl || kind == EveryOpenCl) {
-        // The driver's compiling must not count against the first job's time limit.
-        Diagnostics said_by_workers;
-        open_device(options, said_by_workers, show_compiling());
-    }
+    check_device(options, diagnostics);
     if (options.denoise && !denoiser_problem().empty()) throw DeviceError(denoiser_problem());
+}
+
+/// An OpenCL driver's compiling must not count against a job's time limit. Whatever goes wrong, the job will say.
+void compile_kernels_for(const RenderOptions& options) {
+    using enum DeviceChoice::Kind;
+    Diagnostics unheard;
+    try {
+        if (const auto kind = check_device(options, unheard); kind == OpenCl || kind == EveryOpenCl)
+            open_device(options, unheard, show_compiling());
+    } catch (const DeviceError&) {
+        return;
+    }
+}
+
+void compile_kernels_for(const std::vector<Job>& jobs) {
+    std::set<std::string> devices;
+    for (const Job& job : jobs) {
+        const auto device =
+            std::ranges::find_if(job.options, [](const std::string& word) { return word.starts_with("--device="); });
+        if (devices.insert(device != job.options.end() ? *device : "").second) compile_kernels_for(job.task().options);
+    }
 }
 
 /// Tells of each job as it ends: a line of JSON on standard output and in the journal, and words on standard error.
@@ -127,6 +143,7 @@ int lead_batch(const BatchArguments& arguments, const Diagnostics& said, Cluster
     for (size_t i = 0; i < jobs.size(); ++i) {
         preflight.result(i) ? reporter.add(jobs[i], *preflight.result(i)) : waiting.push_back(std::move(jobs[i]));
     }
+    compile_kernels_for(waiting);
     defer_signals();
     const bool complete = run_batch(
         waiting, {[&](const Job& job, const JobResult& result) { reporter.add(job, result); }, interrupted}, cluster);
@@ -141,6 +158,7 @@ int batch(const BatchArguments& arguments) {
     Diagnostics diagnostics;
     check_machine(arguments.defaults.options, diagnostics);
     if (cluster && cluster->rank() != 0) {
+        compile_kernels_for(arguments.defaults.options);
         defer_signals();
         help_with_batch(*cluster, interrupted);
         return kExitSuccess;

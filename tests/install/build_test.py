@@ -57,6 +57,30 @@ class Machine(unittest.TestCase):
             shutil.copy(ROOT / name, self.folder / name)
 
 
+class OpenCl(Machine):
+    def setUp(self):
+        super().setUp()
+        self.project(f'include({ROOT}/cmake/OpenCl.cmake)\nmessage("OpenCL is ${{GLINT_HAS_OPENCL}}")')
+        (self.folder / "scripts").mkdir()
+        self.program("../scripts/wants-opencl", "exit 1")
+
+    def test_without_its_tools_the_build_goes_on_and_names_them(self):
+        self.program("spirv-val")
+        nowhere = [f"-DCMAKE_FIND_USE_{kind}_PATH=OFF" for kind in ("SYSTEM_ENVIRONMENT", "CMAKE_SYSTEM")]
+        nowhere += [f"-DCMAKE_PROGRAM_PATH={self.folder}/bin", f"-DCMAKE_MAKE_PROGRAM={shutil.which('ninja')}"]
+        said = self.configure("-DGLINT_OPENCL=ON", *nowhere)
+        self.assertIn("without OpenCL: the build found no clang-22, llvm-22, python3, opencl-c-headers,", said)
+        self.assertIn("OpenCL is OFF", said)
+
+    def test_a_machine_with_no_use_for_it_does_not_build_it_unasked(self):
+        unwanted = "no OpenCL driver for a GPU"
+        self.assertIn(unwanted, self.configure("-DGLINT_OPENCL=AUTO"))
+        for option in ("-DGLINT_TESTS=ON", "-DGLINT_CUDA_ALL_CARDS=ON", "-DGLINT_OPENCL=ON"):
+            self.assertNotIn(unwanted, self.configure("-DGLINT_OPENCL=AUTO", option))
+        self.program("../scripts/wants-opencl", "exit 0")
+        self.assertNotIn(unwanted, self.configure("-DGLINT_OPENCL=AUTO"))
+
+
 class Toolkit(Machine):
     def setUp(self):
         super().setUp()

@@ -19,6 +19,8 @@ function(glint_pocl_test name)
     add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-pocl ${ARGN})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FIXTURES_REQUIRED opencl-kernels
         ENVIRONMENT "GLINT_TEST_OPENCL=0;GLINT_BINARY_DIR=${PROJECT_BINARY_DIR};XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
+    # PoCL's compiler leaks.
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endfunction()
 
 # The others would each wait for the driver's compiler.

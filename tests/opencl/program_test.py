@@ -190,6 +190,14 @@ class Caching(OnPocl):
             self.glint(f"{RENDER} -o a.exr", "crash=FusedMatte", status=99)
         self.assertIn("runs without the kernel FusedMatte", self.render("crash=FusedMatte"))
 
+    def test_a_batch_compiles_before_its_first_job_starts(self):
+        self.forget("Fold*")
+        scene = str(ROOT / "assets/cornell-box/cornell-box.obj")
+        (self.folder / "jobs.jsonl").write_text(json.dumps({"scene": scene, "output": "a.exr", "device": "opencl"}))
+        # A worker's end would cost only its job.
+        self.glint("batch jobs.jsonl --size 4x4 --spp 1", "crash=Fold", status=99)
+        self.glint("batch jobs.jsonl --size 4x4 --spp 1")
+
     def test_a_kernel_that_is_needed_is_named(self):
         self.forget("Fold*")
         self.assertIn("compile the kernel Fold", self.glint(f"{RENDER} -o a.exr", "refuse=Fold", status=3))
