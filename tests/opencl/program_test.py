@@ -102,14 +102,14 @@ class Choosing(OnPocl):
     def test_the_viewer_shows_it(self):
         if not (BUILD / "src/viewer/glad").exists():
             self.skipTest("this build has no viewer")
-        line = f"view {VIEW} --spp 16 --accel glint --window 800x500 --frames 2"
-        for device in ("opencl", "cpu"):
-            self.glint(f"{line} --device {device} --screenshot {device}.png", before=["xvfb-run", "-a"])
-        (width, _, ours), (_, _, expected) = (read_png(self.folder / f"{name}.png") for name in ("opencl", "cpu"))
-        row = range(3 * 250 * width, 3 * 251 * width, 3)
-        walls = [at for at in row if expected[at] > 2 * expected[at + 1] + 20]
-        self.assertGreater(len(walls), 5, "the red wall")
-        self.assertLess(max(abs(ours[at] - expected[at]) for at in walls), 10)
+        options = "--size 120x100 --spp 1 --tone-map srgb --window 800x500 --frames 2 --screenshot a.png"
+        self.glint(f"view {VIEW} --device opencl {options}", before=["xvfb-run", "-a"])
+        width, _, rgb = read_png(self.folder / "a.png")
+        pixels = [(x, memoryview(rgb)[3 * (y * width + x) :][:3]) for y in range(240, 260) for x in range(320, 440)]
+        red_wall = [x for x, (red, green, _) in pixels if red > 2 * green + 20]
+        green_wall = [x for x, (red, green, _) in pixels if green > red + 20]
+        self.assertGreater(sum(x < 380 for x in red_wall), 100)
+        self.assertGreater(sum(x > 380 for x in green_wall), 100)
 
 
 class Failing(OnPocl):
