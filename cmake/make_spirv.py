@@ -18,8 +18,9 @@ ROOT = Path(__file__).resolve().parent.parent
 OWN = ROOT / "kernels/gpu/opencl"
 BLOCK_SIZE = 128  # kBlockSize
 # Intel's GPU compiler gives out the registers of a kernel and of all that it calls at once, which takes minutes for
-# these. With calls on a stack it takes seconds. Its option for that holds for a whole process, and so is of no use.
-LARGEST = {"FusedGeneral", "FusedLight", "Join", "ShadeLight", "TransmitShadows"}
+# large ones. With calls on a stack it takes seconds. Its option for that holds for a whole process, and so would also
+# burden the kernels that only trace rays, which are smaller than this.
+STACK_CALL_BYTES = 256 * 1024
 # fmt: off
 FLAGS = [
     "-x", "hip", "--offload=spirv64", "--cuda-device-only", "-nogpulib", "-nogpuinc", "-nostdinc", "-fuse-cuid=none",
@@ -169,7 +170,7 @@ def main() -> None:
         linked = run(tools / "llvm-link", "--only-needed", "-", support, given=whole)
         for kernel in options.kernels:
             module = make_module(linked, kernel, variant, tools, options.validator)
-            noted, start, length = with_stack_calls(module) if kernel in LARGEST else (module, 0, 0)
+            noted, start, length = with_stack_calls(module) if len(module) > STACK_CALL_BYTES else (module, 0, 0)
             name = options.output / f"{kernel}.{variant.name}"
             Path(f"{name}.spv").write_bytes(module)
             Path(f"{name}.intel").write_bytes(noted)

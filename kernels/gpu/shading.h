@@ -6,6 +6,11 @@
 
 namespace glint::gpu {
 
+template <ShadeKind Kind>
+GLINT_DEVICE_CALL Departures<OnePath> bounce_apart(const Stage& stage, const PathRefs<OnePath>& refs) {
+    return bounce<kind_bit(Kind)>(OnePath{}, stage, refs);
+}
+
 /// Only General changes a path's media. The other kinds copy them at the end, and so keep no registers for them.
 template <ShadeKind Kind>
 GLINT_DEVICE void shade_queued(const Wave& wave, const Stage& stage) {
@@ -25,7 +30,11 @@ GLINT_DEVICE void shade_queued(const Wave& wave, const Stage& stage) {
             Hit hit = load(wave.hits, index);
             constexpr uint32_t kColumns = Can::kCrossings ? MediumArrays::kCount : sizeof(Nesting) / sizeof(Column);
             if (Can::kMoreThanMatte && carries_media(path.ray)) load_into<kColumns>(media, paths.media, index);
-            left = bounce<kind_bit(Kind)>(OnePath{}, stage, {path, media, hit, shadow, shadow_media});
+            if constexpr (kSplitsLargeKernels && (Kind == ShadeKind::Layered || Kind == ShadeKind::General)) {
+                left = bounce_apart<Kind>(stage, {path, media, hit, shadow, shadow_media});
+            } else {
+                left = bounce<kind_bit(Kind)>(OnePath{}, stage, {path, media, hit, shadow, shadow_media});
+            }
         }
         if constexpr (Kind == ShadeKind::Miss) return;
         const uint32_t next = take_ticket(control.survivors, bool(left.continuing)).index;

@@ -115,6 +115,10 @@ cl_int device_info(cl_device_id device, cl_device_info what, size_t room, void* 
         const cl_ulong number = query == CL_DEVICE_TYPE ? CL_DEVICE_TYPE_GPU : std::stoull(setting(name));
         return answer(&number, sizeof number, room, place, size);
     }
+    if (what == CL_DEVICE_VENDOR_ID && !setting("vendor").empty()) {
+        const auto vendor = cl_uint(std::stoul(setting("vendor"), nullptr, 16));
+        return answer(&vendor, sizeof vendor, room, place, size);
+    }
     return real.clGetDeviceInfo(device, what, room, place, size);
 }
 
@@ -133,7 +137,7 @@ cl_program create_program(cl_context context, const void* spirv, size_t size, cl
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
              void (*notify)(cl_program, void*), void* data) {
-    const std::string source = (std::scoped_lock(state().mutex), std::exchange(state().sources[program], ""));
+    const std::string source = (std::scoped_lock(state().mutex), std::exchange(state().sources[program], "")) + options;
     const auto holds = [&](const std::string& word) { return !word.empty() && source.find(word) != std::string::npos; };
     if (holds(setting("crash"))) _exit(99);
     return holds(setting("refuse")) ? CL_BUILD_PROGRAM_FAILURE

@@ -13,10 +13,11 @@ namespace glint::faults {
 ///
 ///     fail=CALL:NTH:ERROR   CALL is a function without its "cl", "*" for any, or "command" for work on the device
 ///     once=FILE             only the process that creates the file fails
-///     refuse=WORD           programs whose SPIR-V holds the word do not compile
+///     refuse=WORD           programs whose SPIR-V or options hold the word do not compile
 ///     crash=WORD            or end the process
 ///     garble=1              what is read from the device arrives wrong
-///     gpu=1, memory=BYTES, largest=BYTES, version=TEXT, il=TEXT, extensions=TEXT, driver=TEXT   what devices say
+///     gpu=1, vendor=ID, memory=BYTES, largest=BYTES, version=TEXT, il=TEXT, extensions=TEXT, driver=TEXT
+///                           what devices say
 void reset(const std::string& settings = "");
 bool failure_happened();
 /// Since `reset`, as `fail` names them.

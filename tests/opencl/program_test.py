@@ -190,6 +190,15 @@ class Caching(OnPocl):
             self.glint(f"{RENDER} -o a.exr", "crash=FusedMatte", status=99)
         self.assertIn("runs without the kernel FusedMatte", self.render("crash=FusedMatte"))
 
+    def test_only_an_intel_gpu_gets_what_intels_compiler_needs(self):
+        for word in ("nosplitonspill", "igc-force-stackcall"):
+            with self.subTest(word):
+                self.glint(f"{RENDER} -o a.exr", f"{AS_A_GPU},vendor=8086,crash={word}", status=99)
+                self.forget("Emit*")
+                self.render(f"vendor=8086,crash={word}")
+                self.forget("Emit*")
+                self.render(f"{AS_A_GPU},vendor=1002,crash={word}")
+
     def test_a_batch_compiles_before_its_first_job_starts(self):
         self.forget("Fold*")
         scene = str(ROOT / "assets/cornell-box/cornell-box.obj")

@@ -14,6 +14,8 @@
 
 namespace glint::gpu {
 
+inline constexpr bool kSplitsLargeKernels = false;
+
 #ifdef __CUDACC__
 
 using LaneMask = uint32_t;

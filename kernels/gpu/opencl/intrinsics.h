@@ -26,6 +26,9 @@
 
 namespace glint::gpu {
 
+/// Intel's GPU compiler takes several times as long over the richest shading in a kernel's own body as in a function.
+inline constexpr bool kSplitsLargeKernels = true;
+
 using LaneMask = uint64_t;
 
 GLINT_DEVICE uint32_t warp_size() { return glint_warp_size(); }

@@ -33,3 +33,8 @@ glint_library(opencl
         programs.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
     LINKS glint_gpu ZLIB::ZLIB)
 target_include_directories(glint_opencl SYSTEM PUBLIC ${GLINT_OPENCL_HEADERS})
+
+# Intel's GPU compiler, versions 1.0.12504 and 2.40, crashes on the shading kernels if it may split what it spills.
+set(intel_options "-igc_opts 'VISAOptions=-nosplitonspill'")
+target_compile_definitions(glint_opencl PRIVATE GLINT_INTEL_OPTIONS="${intel_options}")
+file(CONFIGURE OUTPUT ${folder}/intel-options CONTENT "${intel_options}") # For scripts/check-intel-compiler.

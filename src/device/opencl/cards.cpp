@@ -62,11 +62,13 @@ void describe(Card& card, const OpenClPlatform& platform) {
     if (!card.problem.empty()) return;
 
     const std::string extensions = about(device, CL_DEVICE_EXTENSIONS);
-    card.identity = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", platform.name, platform.version, card.name,
-                                about(device, CL_DEVICE_VERSION), card.driver_version, extensions);
+    card.is_intel_gpu = card.is_gpu && about<cl_uint>(device, CL_DEVICE_VENDOR_ID) == kIntel;
+    // Intel's compiler reads these once in a process, so every kernel gets them.
+    card.build_options = card.is_intel_gpu ? GLINT_INTEL_OPTIONS : "";
+    card.identity = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", platform.name, platform.version, card.name,
+                                about(device, CL_DEVICE_VERSION), card.driver_version, extensions, card.build_options);
     card.compute_units = std::max(about<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
     // Intel counts execution units, each with eight threads of about 16 lanes. The others count whole cores.
-    card.is_intel_gpu = card.is_gpu && about<cl_uint>(device, CL_DEVICE_VENDOR_ID) == kIntel;
     card.resident_threads = card.is_intel_gpu ? 128 : 1024;
     // Intel's older drivers list only SPIR-V 1.2, yet compile the instructions of these extensions.
     card.has_sub_groups = lists(extensions, "cl_khr_subgroup_ballot") && lists(extensions, "cl_khr_subgroup_shuffle") &&

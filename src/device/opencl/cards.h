@@ -11,6 +11,7 @@ struct Card : OpenClCard {
     cl_device_id device = nullptr;
     /// All that a compiled program depends on, besides its SPIR-V.
     std::string identity;
+    std::string build_options;
     bool is_intel_gpu = false;
     bool has_sub_groups = false;
     uint32_t compute_units = 1;

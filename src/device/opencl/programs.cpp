@@ -91,7 +91,7 @@ ProgramCache::Key Programs::key_of(const Module& module) const {
 }
 
 void Programs::build(cl_program program, const Module& module) const {
-    const cl_int error = cl().BuildProgram(program, 1, &card_.device, "", nullptr, nullptr);
+    const cl_int error = cl().BuildProgram(program, 1, &card_.device, card_.build_options.c_str(), nullptr, nullptr);
     const std::string action = "compile the kernel " + module.kernel;
     if (error != CL_BUILD_PROGRAM_FAILURE) return check(error, action);
     const auto log = ask<std::string>(action, cl().GetProgramBuildInfo, program, card_.device, CL_PROGRAM_BUILD_LOG);
