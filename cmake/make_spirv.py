@@ -102,6 +102,32 @@ def text_of(words: tuple[int, ...]) -> str:
     return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode()
 
 
+def passes_bytes_by_value(module: bytes) -> bool:
+    """Whether a function takes or returns a struct of a few numbers of which one is a byte.
+
+    For Xe2 cards, Intel's compiler 2.40 puts those in registers, and then may never finish widening the byte.
+    """
+    by_value: set[int] = set()
+    numbers: dict[int, int] = {}
+    suspect: set[int] = set()
+    for code, operands in instructions(module):
+        if code == 71 and operands[1:] in ((38, 2), (38, 3)):  # OpDecorate with FuncParamAttr ByVal or Sret
+            by_value.add(operands[0])
+        elif code in (21, 22):  # OpTypeInt and OpTypeFloat
+            numbers[operands[0]] = operands[1]
+        elif code == 30:  # OpTypeStruct
+            bits = [numbers.get(member, 128) for member in operands[1:]]
+            if 8 in bits and sum(bits) <= 128:
+                suspect.add(operands[0])
+        elif code == 32 and operands[2] in suspect:  # OpTypePointer
+            suspect.add(operands[0])
+        elif code == 54 and operands[0] in suspect:  # OpFunction
+            return True
+        elif code == 55 and operands[0] in suspect and operands[1] in by_value:  # OpFunctionParameter
+            return True
+    return False
+
+
 def find_problems(module: bytes, variant: Variant) -> list[str]:
     """What is valid SPIR-V, and yet more than glint asks of a device."""
     problems = []
@@ -118,6 +144,8 @@ def find_problems(module: bytes, variant: Variant) -> list[str]:
                 problems.append(f"it imports {text_of(operands[2:])}")
         elif code == 16 and operands[1] == 31:  # OpExecutionMode ContractionOff
             contraction_is_off = True
+    if passes_bytes_by_value(module):
+        problems.append("a call passes a small struct with a byte or bool by value; make that member a uint32_t")
     return problems + ([] if contraction_is_off else ["it lets the driver fuse multiplications"])
 
 

@@ -29,7 +29,11 @@ struct OnePath {
     template <class T>
     using Ref = T&;
 
+#ifdef __SPIRV__
+    uint32_t present = true;  // See passes_bytes_by_value in cmake/make_spirv.py.
+#else
     bool present = true;
+#endif
 
     GLINT_HD explicit operator bool() const { return present; }
     GLINT_HD OnePath none() const { return {false}; }
@@ -87,7 +91,7 @@ struct OnePath {
     GLINT_HD void hint(Step /*step*/, const Args&... /*args*/) const {}
     template <class Body>
     GLINT_HD void specialize(OnePath subset, Body body) const {
-        if (present) body(*this, subset.present);
+        if (present) body(*this, bool(subset));
     }
 };
 
