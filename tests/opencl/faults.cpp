@@ -140,6 +140,7 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
     const std::string source = (std::scoped_lock(state().mutex), std::exchange(state().sources[program], "")) + options;
     const auto holds = [&](const std::string& word) { return !word.empty() && source.find(word) != std::string::npos; };
     if (holds(setting("crash"))) _exit(99);
+    if (!setting("vendor").empty()) options = "";  // The real driver does not know another's.
     return holds(setting("refuse")) ? CL_BUILD_PROGRAM_FAILURE
                                     : real.clBuildProgram(program, count, devices, options, notify, data);
 }
