@@ -18,7 +18,7 @@ public:
 
     GLINT_HD void push(WorkGroup group) {
         if (size_ < shared_entries_) {
-            shared_.set(size_t(size_ * kBlockSize), group);
+            shared_.set(size_ * kBlockSize, group);
         } else {
             overflow_[size_] = group;
         }
@@ -27,7 +27,7 @@ public:
 
     GLINT_HD WorkGroup pop() {
         --size_;
-        if (size_ < shared_entries_) return shared_.get(size_t(size_ * kBlockSize));
+        if (size_ < shared_entries_) return shared_.get(size_ * kBlockSize);
         return overflow_[size_];
     }
 

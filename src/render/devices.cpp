@@ -58,7 +58,7 @@ std::vector<int> opencl_candidates(const DeviceChoice& choice) {
     const OpenClReport report = probe_opencl();
     if (!report.problem.empty()) throw DeviceError(report.problem);
     const std::vector<OpenClCard> cards = report.cards();
-    const std::vector<int> usable = candidates_among(cards, "opencl", choice);
+    std::vector<int> usable = candidates_among(cards, "opencl", choice);
     std::vector<int> gpus = usable;
     std::erase_if(gpus, [&](int index) { return choice.cards.empty() && !cards[index].is_gpu; });
     if (!gpus.empty()) return gpus;

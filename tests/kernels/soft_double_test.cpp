@@ -19,7 +19,8 @@ double hard(SoftDouble value) { return std::bit_cast<double>(value); }
 /// Long runs of ones and zeros make ties and carries, and the exponents crowd where something changes.
 double awkward(std::mt19937_64& random) {
     const auto run = [&] { return ~uint64_t{0} << random() % 64; };
-    const uint64_t fractions[] = {0, random(), run(), run() ^ run(), random() & run(), ~run()};
+    const uint64_t other_run = run();
+    const uint64_t fractions[] = {0, random(), run(), run() ^ other_run, random() & run(), ~run()};
     const uint64_t exponents[] = {0,
                                   2047,
                                   random() % 2048,

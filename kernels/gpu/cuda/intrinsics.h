@@ -89,8 +89,8 @@ class SharedStacks {
 public:
     GLINT_DEVICE explicit SharedStacks(uint32_t first) : entries_(static_cast<WorkGroup*>(shared_memory()) + first) {}
 
-    GLINT_HD WorkGroup get(size_t index) const { return entries_[index]; }
-    GLINT_HD void set(size_t index, WorkGroup group) { entries_[index] = group; }
+    GLINT_HD WorkGroup get(uint32_t index) const { return entries_[index]; }
+    GLINT_HD void set(uint32_t index, WorkGroup group) { entries_[index] = group; }
 
 private:
     WorkGroup* entries_;

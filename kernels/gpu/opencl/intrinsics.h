@@ -65,11 +65,13 @@ public:
         entries_ = (GLINT_LOCAL uint64_t*)entries + first;
     }
 
-    GLINT_DEVICE WorkGroup get(size_t index) const {
+    GLINT_DEVICE WorkGroup get(uint32_t index) const {
         const uint64_t entry = entries_[index];
         return {uint32_t(entry), uint32_t(entry >> 32)};
     }
-    GLINT_DEVICE void set(size_t index, WorkGroup group) { entries_[index] = uint64_t{group.bits} << 32 | group.index; }
+    GLINT_DEVICE void set(uint32_t index, WorkGroup group) {
+        entries_[index] = uint64_t{group.bits} << 32 | group.index;
+    }
 
 private:
     GLINT_LOCAL uint64_t* entries_;
