@@ -19,4 +19,8 @@ inline constexpr uint64_t kMaxNestingDepth = 256;  ///< Elements within elements
 /// Throws an InputError such as "big.ply:3: 2000000000 vertices is over the limit of 500000000".
 void check_limit(const std::string& place, uint64_t count, uint64_t limit, std::string_view what);
 
+/// Throws an InputError if a scene of that many objects could not be rendered in the free memory. A small file can ask
+/// for millions, by instances of instances.
+void check_room_for_objects(const std::string& place, uint64_t count);
+
 }  // namespace glint

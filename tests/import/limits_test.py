@@ -91,6 +91,9 @@ class Limits(unittest.TestCase):
         self.write("square.ply", (Path(__file__).parents[1] / "pbrt/scenes/parts/square.ply").read_bytes())
         displaced = 'WorldBegin Shape "plymesh" "string filename" "square.ply" "float displacement" 1'
         self.refuses("displaced mesh need .* ulimit -d", self.write("a.pbrt", displaced + ' "float edgelength" 4e-4'))
+        accessors = [{"type": "VEC3", "componentType": 5126, "count": 48_000_000}]
+        meshes = [{"primitives": [{"attributes": {"POSITION": 0}}]}]
+        self.refuses("16000000 triangles need", self.write("a.gltf", gltf(meshes=meshes, accessors=accessors)))
 
     def test_compressed_gltf(self):
         def with_data(data, **members):
@@ -117,14 +120,15 @@ class Limits(unittest.TestCase):
         self.write("many.mtl", "".join(f"newmtl m{i}\n" for i in range(1_000_001)))
         self.refuses("limit", self.write("many.obj", "mtllib many.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))
 
-    def test_instances(self):
-        self.write("0.json", scene(objects=[{"shape": "sphere"}] * 300))
-        for level in (1, 2):
-            self.write(f"{level}.json", scene(objects=[{"model": f"{level - 1}.json"}] * 300))
-        self.refuses("limit", "2.json")
-        group = '<shape type="shapegroup" id="g">' + '<shape type="sphere"/>' * 4001 + "</shape>"
-        self.refuses("limit", self.write("a.xml", xml(group + '<shape type="instance"><ref id="g"/></shape>' * 4000)))
-        accessors = [{"type": "VEC3", "componentType": 5126, "count": count} for count in (3, 16_000_001)]
+    def instances(self, side):
+        """Files of each format that hold `side` instances of `side` objects."""
+        self.write("row.json", scene(objects=[{"shape": "sphere"}] * side))
+        yield self.write("a.json", scene(objects=[{"model": "row.json"}] * side))
+        group = '<shape type="shapegroup" id="g">' + '<shape type="sphere"/>' * side + "</shape>"
+        yield self.write("a.xml", xml(group + '<shape type="instance"><ref id="g"/></shape>' * side))
+        group = 'WorldBegin ObjectBegin "g"\n' + 'Shape "sphere"\n' * side + "ObjectEnd\n"
+        yield self.write("a.pbrt", group + 'ObjectInstance "g"\n' * side)
+        accessors = [{"type": "VEC3", "componentType": 5126, "count": count} for count in (3, side)]
         nodes = [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}}]
         self.write("corners.bin", struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0))
         accessors[0]["bufferView"] = 0
@@ -133,9 +137,25 @@ class Limits(unittest.TestCase):
             bufferViews=[{"buffer": 0, "byteLength": 36}],
             meshes=[{"primitives": [{"attributes": {"POSITION": 0}}]}],
             accessors=accessors,
-            nodes=nodes,
+            nodes=nodes * side,
         )
-        self.refuses("limit", self.write("a.gltf", document))
+        yield self.write("a.gltf", document)
+
+    def test_instances(self):
+        for name in self.instances(4001):
+            self.refuses(f"{name}.* over the limit", name)
+        for name in self.instances(2000):
+            self.refuses(f"{name}.* 4000000 objects need .* ulimit -d", name)
+
+    def test_usd_instances_that_do_not_fit(self):
+        swarm = 'def Cube "a" {}'
+        for path in ("/a/a/a", "/a/a"):
+            copies = f"int[] protoIndices = {[0] * 1400}\npoint3f[] positions = {[(0, 0, 0)] * 1400}"
+            swarm = f'def PointInstancer "a" {{\nrel prototypes = <{path}>\n{copies}\n{swarm}\n}}'
+        empty = [GLINT, "info", self.folder / self.write("empty.usda", "#usda 1.0\n")]
+        if "needs a helper" in subprocess.run(empty, capture_output=True, text=True, check=False).stderr:
+            self.skipTest("the USD helper is not installed: run scripts/install-usd")
+        self.refuses("a.usda: 1960000 objects need", self.write("a.usda", f"#usda 1.0\n{swarm}\n"))
 
     def test_images(self):
         for size in ((65_537, 1), (32_768, 16_385)):

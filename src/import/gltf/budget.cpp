@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/free_memory.h"
 #include "import/gltf/nodes.h"
 #include "import/gltf/primitive.h"
 #include "scene/limits.h"
@@ -15,6 +16,14 @@ void Budget::add_node(uint32_t index, bool has_own_pose) {
     check_limit(place, objects_, kMaxObjects, "objects");
     MeshUse& use = use_mesh(node.mesh);
     if (has_own_pose || !std::exchange(use.has_shared_pose, true)) spend(use.deforming, place);
+}
+
+void Budget::check_room() const {
+    constexpr uint64_t kLeastBytesPerTriangle = 100;  // At the peak of a render.
+    const std::string place = document_.path.string();
+    check_room_for_objects(place, objects_);
+    glint::check_room(place, total_.vertices, "vertices", sizeof(Vec3));
+    glint::check_room(place, total_.triangles, "triangles", kLeastBytesPerTriangle);
 }
 
 Budget::MeshUse& Budget::use_mesh(int mesh) {

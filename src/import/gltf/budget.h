@@ -12,6 +12,8 @@ public:
 
     /// For a node that shows a mesh. Throws an InputError once a total passes its limit.
     void add_node(uint32_t index, bool has_own_pose);
+    /// Throws an InputError if the totals do not fit in the free memory.
+    void check_room() const;
 
 private:
     struct Geometry {

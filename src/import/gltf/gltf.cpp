@@ -106,6 +106,7 @@ private:
             if (!in_scene[index] || hidden[index] || node.mesh < 0) continue;
             budget.add_node(index, node.skin >= 0 || has_own_weights(index));
         }
+        budget.check_room();
         for (const uint32_t index : rig_->order) {
             if (!in_scene[index]) continue;
             if (model_.nodes[index].camera >= 0) add_camera(index);

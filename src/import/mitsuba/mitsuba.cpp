@@ -69,9 +69,11 @@ private:
     void read_shapes(const std::vector<const Plugin*>& shapes) {
         uint64_t count = 0;
         for (const Plugin* shape : shapes) {
+            if (shape->type == "shapegroup") continue;
             count += shape->type == "instance" ? group_of(*shape).size() : 1;
             if (count > kMaxObjects) check_limit(shape->place.text(), count, kMaxObjects, "objects");
         }
+        if (!shapes.empty()) check_room_for_objects(shapes.back()->place.text(), count);
         for (size_t i = 0; i < shapes.size(); ++i) {
             const Plugin& shape = *shapes[i];
             document_.context.progress("Reading shapes", 0.2F + 0.7F * float(i) / float(shapes.size()));

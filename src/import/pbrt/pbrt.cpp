@@ -70,6 +70,8 @@ private:
             if (is_new) entry->second = geometry.read(look_up(description_.objects, instance.object, "object"), true);
             instance.object.place.check_limit(count += entry->second.size(), kMaxObjects, "objects");
         }
+        if (description_.instances.empty()) return;
+        check_room_for_objects(description_.instances.back().object.place.text(), count);
         for (const auto& [reference, to_world, inclusion] : description_.instances) {
             const std::vector<ShapeObject>& members = objects[reference.name];
             if (members.empty()) continue;

@@ -80,6 +80,7 @@ void ObjectReader::add_all(std::span<const JsonValue> jsons) {
         if (others > kMaxObjects)
             check_limit(json.place(), others, kMaxObjects, "groups, lights, cameras and animated meshes");
     }
+    if (!jsons.empty()) check_room_for_objects(jsons.back().place(), objects);
     scene_.anchor = find_anchor(jsons);
     scene_.objects.reserve(objects);
     part_nodes_.reserve(objects + others);

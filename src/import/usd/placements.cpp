@@ -1,5 +1,6 @@
 #include "import/usd/placements.h"
 
+#include "base/free_memory.h"
 #include "scene/limits.h"
 
 namespace glint::usd {
@@ -22,6 +23,7 @@ public:
         }
         const uint64_t total = count_between(0, uint32_t(prims_.size()));
         check_limit(place, total, kMaxObjects, "prims, with instances expanded,");
+        check_room(place, total, "prims, with instances expanded,", sizeof(Placement));
         placements.reserve(total);
     }
 

@@ -27,6 +27,10 @@ public:
         for (const Placement& placement : placements) bind_materials(placement.prim);
         context_.progress("Building meshes", 0.6F);
         read_geometries();
+        uint64_t objects = 0;
+        for (const Placement& placement : placements) objects += parts_[placement.prim].size();
+        check_limit(rig_.file, objects, kMaxObjects, "objects");
+        check_room_for_objects(rig_.file, objects);
         std::vector<uint32_t> groups(placements.size(), kNone);
         for (uint32_t at = 0; at < placements.size(); ++at) {
             const Placement& placement = placements[at];
@@ -123,7 +127,6 @@ private:
             nodes_.push_back({name, kind, parent, uint32_t(index)});
         };
         const std::vector<Part>& parts = parts_[placement.prim];
-        check_limit(rig_.file, scene_.objects.size() + parts.size(), kMaxObjects, "objects");
         for (const Part& part : parts) {
             const bool is_subset = parts.size() > 1 && part.number > 0;
             link(NodeKind::Object, scene_.objects.size(),
