@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "cuda/gl_fixture.h"
+#include "device/cpu/cpu_device.h"
 #include "device/cuda/resources.h"
 #include "emulation/emulation.h"
 
@@ -37,6 +38,8 @@ TEST_F(EmulatedInterop, PixelsNeverVisitTheHost) {
 
 TEST_F(EmulatedInterop, SaysWhyItCannotShare) {
     resize_buffer(1);
+    EXPECT_THAT([&] { share_gl_buffer(*open_cpu_device({}), buffer_); },
+                ThrowsMessage<DeviceError>(HasSubstr("not a single CUDA")));
     const auto share = [&] { share_gl_buffer(*open_tuned(""), buffer_); };
     emulation::reset({.gl_device = -1});
     EXPECT_THAT(share, ThrowsMessage<ForeignWindowError>(HasSubstr("not drawn by a CUDA device")));

@@ -350,7 +350,6 @@ TEST_F(Gpu, ExplainsBadRequests) {
     EXPECT_THROW(device->render({{0, 1}}), DeviceError);
     EXPECT_THROW(device->read_film(), DeviceError);
     EXPECT_THROW(device->upload(CompiledScene({.build_bvh = false})), DeviceError);
-    EXPECT_THAT([] { share_gl_buffer(*open_cpu(), 1); }, ThrowsMessage<DeviceError>(HasSubstr("not a single CUDA")));
 }
 
 }  // namespace
