@@ -19,6 +19,7 @@ import glint
 
 def test_ctrl_c_ends_a_render_and_keeps_its_checkpoint(tmp_path):
     scene, options = glint.load(CORNELL), dict(size=(32, 32), checkpoint=tmp_path / "state")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt) as kept_as_by_a_notebook:
         glint.render(scene, spp=10**9, **options)
