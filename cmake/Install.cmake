@@ -62,12 +62,23 @@ endif()
 include(${CMAKE_CURRENT_LIST_DIR}/Licenses.cmake)
 glint_install_licenses(${CMAKE_INSTALL_DOCDIR}/licenses)
 
+# For a tarball and a wheel, which carry libtiff.
+add_library(glint-no-jbig SHARED packaging/no_jbig.c)
+set_target_properties(glint-no-jbig PROPERTIES OUTPUT_NAME jbig SOVERSION 0 C_VISIBILITY_PRESET default
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/no-jbig)
+add_dependencies(glint-command glint-no-jbig)
+
 # Only the tarball carries libraries: all but the C and C++ runtimes, which must be the machine's own.
+find_library(GLINT_LIBTIFF libtiff.so.6)
+install(TARGETS glint-no-jbig LIBRARY DESTINATION ${private_libraries} COMPONENT libraries NAMELINK_SKIP EXCLUDE_FROM_ALL)
 install(CODE "
     file(GET_RUNTIME_DEPENDENCIES EXECUTABLES \"$<TARGET_FILE:glint>\" \"$<TARGET_FILE:glint-assimp>\"
-        RESOLVED_DEPENDENCIES_VAR libraries
-        PRE_EXCLUDE_REGEXES \"^ld-linux\" \"^lib(c|m|dl|rt|pthread|gcc_s|stdc[+][+])[.]so\")
-    file(INSTALL \${libraries} DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${private_libraries}\" FOLLOW_SYMLINK_CHAIN)"
+        MODULES \"${GLINT_LIBTIFF}\" RESOLVED_DEPENDENCIES_VAR libraries
+        PRE_EXCLUDE_REGEXES \"^ld-linux\" \"^lib(c|m|dl|rt|pthread|gcc_s|stdc[+][+]|jbig)[.]so\")
+    file(INSTALL \${libraries} \"${GLINT_LIBTIFF}\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${private_libraries}\" FOLLOW_SYMLINK_CHAIN)
+    # A library that is opened at run time inherits no search path.
+    execute_process(COMMAND patchelf --force-rpath --set-rpath \$ORIGIN
+        \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${private_libraries}/libtiff.so.6\" COMMAND_ERROR_IS_FATAL ANY)"
     COMPONENT libraries EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -1,5 +1,5 @@
-/* Debian's libtiff links JBIG-KIT, which is under the GPL. A wheel carries this in its place, so libtiff reports an
- * error for the scanners' one-bit compression of that name, and reads all else. */
+/* Debian's libtiff links JBIG-KIT, which is under the GPL. The tarball and the wheel carry this in its place, so
+ * libtiff reports an error for the scanners' one-bit compression of that name, and reads all else. */
 enum { kUnimplemented = 7 << 4 };
 
 int jbg_dec_in(void) { return kUnimplemented; }

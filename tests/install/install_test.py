@@ -75,9 +75,27 @@ class Installed(unittest.TestCase):
         for library in re.findall(r"NEEDED.*\[(.*)\]", self.run_("readelf", "--dynamic", prefix / "lib/libglint.so")):
             self.assertIn(f"/{library}\n", installed)
 
+    def assert_has_the_terms_of_its_libraries(self, prefix):
+        def sources(packages):
+            return set(self.run_("dpkg-query", "--show", "--showformat=${source:Package} ", *packages).split())
+
+        carried = [file.name for file in prefix.glob("lib/glint/*.so.*") if not file.name.startswith("libjbig")]
+        owners = self.run_("dpkg-query", "--search", *(f"*/x86_64-linux-gnu/{name}" for name in carried))
+        credited = [file.name for file in prefix.glob("share/doc/glint/licenses/[a-z]*")]
+        self.assertEqual(sources(re.findall(r"^(\S+): ", owners, re.MULTILINE)) - sources(credited), set())
+
     def test_tarball(self):
         self.run_("tar", "xf", self.package("TGZ", "*.tar.gz"))
         prefix = self.moved_and_used(next(self.folder.glob("glint-*")))
+        self.assertNotIn(b"JBIG-KIT", (prefix / "lib/glint/libjbig.so.0").read_bytes())
+        picture = ROOT / "tests/image/data/ramp.tif"
+        loaded = self.run_("env", "LD_DEBUG=files", prefix / "bin/glint", "diff", picture, picture)
+        self.assertIn("libtiff", loaded)
+        outside = re.findall(r"calling init: (?!.*moved here).*/(lib[^/]+)\.so", loaded)
+        self.assertLessEqual(set(outside), {"libc", "libm", "libgcc_s", "libstdc++"})
+        if shutil.which("dpkg"):
+            self.assert_has_the_terms_of_its_libraries(prefix)
+
         programs = prefix / "bin/glint", prefix / "lib/glint/glint-assimp"
         outside = re.findall(r"(\S+)\.so\S* => (?!.*moved here)", self.run_("ldd", *programs))
         self.assertLessEqual(set(outside), {"libc", "libm", "libgcc_s", "libstdc++"})
