@@ -43,6 +43,8 @@ class Page:
             "BUILD": str(BUILD),
             "XDG_CONFIG_HOME": str(self.folder),
             "XDG_STATE_HOME": str(self.folder),
+            # An mpirun fails if another test's makes their common folder there at the same moment.
+            "TMPDIR": test.enterContext(tempfile.TemporaryDirectory()),
         }
         test.enterContext(mock.patch.dict(os.environ, environment))
         test.enterContext(contextlib.chdir(self.folder))
